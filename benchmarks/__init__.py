@@ -1,0 +1,1 @@
+"""Measurements, run by hand; docs/figures.md gives the commands and their current results."""

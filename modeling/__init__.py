@@ -1,0 +1,1 @@
+"""Arrays and frames in, results out. Nothing here imports Django, Celery or admissions."""

@@ -1,0 +1,41 @@
+"""Ranks that no row order can influence: scores equal to nine decimals are tied."""
+
+import numpy as np
+
+DECIMALS = 9
+
+
+def places(scores: np.ndarray, among: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """For each score, how many of `among` (by default the scores themselves) are higher and how many are equal."""
+    scores = scores.round(DECIMALS)
+    if among is None:
+        _, group, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
+        return (sizes.cumsum() - sizes)[group], sizes[group]
+    reference = np.sort(-among.round(DECIMALS))
+    higher = reference.searchsorted(-scores, "left")
+    return higher, reference.searchsorted(-scores, "right") - higher
+
+
+def mean_rank(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
+    """Rank 1 is the highest score; ties share their mean rank."""
+    higher, equal = places(scores, among)
+    return higher + (equal + 1) / 2
+
+
+def seat_shares(scores: np.ndarray, quota: float) -> np.ndarray:
+    """1 inside the top `quota` and 0 outside; a tie across the edge shares the seats left."""
+    higher, equal = places(scores)
+    return ((quota - higher) / equal).clip(0, 1)
+
+
+def auc_from_ranks(rank: np.ndarray, outcome: np.ndarray) -> float:
+    """The area under the ROC curve, from `mean_rank`; NaN unless both outcomes occur."""
+    positives = outcome.sum()
+    negatives = len(outcome) - positives
+    if not positives or not negatives:
+        return float("nan")
+    return float(1 - (rank @ outcome - positives * (positives + 1) / 2) / (positives * negatives))
+
+
+def auc(scores: np.ndarray, outcome: np.ndarray) -> float:
+    return auc_from_ranks(mean_rank(scores), outcome)
