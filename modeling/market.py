@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -24,10 +25,10 @@ class Stage(IntEnum):
 class Market:
     """Choice lists with their departments and quotas.
 
-    choices: a row per choice, sorted by applicant: `year`, `applicant` (a number unique over all years),
+    choices: a row per choice, each list's together: `year`, `applicant` (an id unique over all years),
         `department`, `location` (text), `decision` (a code above), `position`, `pool` (0 for regular seats),
         `offered`, `enrolled`. Unknown numbers are NaN and unknown text is empty.
-    departments: row i describes department i: `institution`, `ours`, `name`, the TRAITS, and `lineage`,
+    departments: indexed by id: `institution`, `ours`, `name`, the TRAITS, and `lineage`,
         which departments share when one continues the other.
     quotas: `year`, `department`, `quota`, `waitlist`, `last_reached`.
     links: `earlier`, `later`, for departments that were renamed, split or merged.
@@ -38,13 +39,18 @@ class Market:
     quotas: pd.DataFrame
     links: pd.DataFrame
 
+    @cached_property
+    def department_rows(self) -> np.ndarray:
+        """For each choice, its department's position in `departments`."""
+        return self.departments.index.get_indexer(self.choices["department"])
+
     def trait(self, name: str) -> np.ndarray:
         """A department column, with a value for each choice."""
-        return self.departments[name].to_numpy()[self.choices["department"].to_numpy()]
+        return self.departments[name].to_numpy()[self.department_rows]
 
     def codes(self, name: str) -> np.ndarray:
         """A department column as integers for each choice, -1 where it is unknown."""
-        return encode(self.departments[name])[self.choices["department"].to_numpy()]
+        return encode(self.departments[name])[self.department_rows]
 
     def own(self) -> pd.DataFrame:
         """The applications to our own departments."""

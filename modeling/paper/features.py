@@ -49,7 +49,7 @@ def list_features(market: Market) -> pd.DataFrame:
         return np.bincount(row[where], minlength=len(applicants))
 
     def having(trait: str, value: str) -> np.ndarray:
-        return (market.departments[trait] == value).to_numpy()[market.choices["department"].to_numpy()]
+        return (market.departments[trait] == value).to_numpy()[market.department_rows]
 
     def spread(trait: str, where: np.ndarray | bool = True) -> tuple[np.ndarray, np.ndarray]:
         """The number of distinct values, and their entropy."""
@@ -78,7 +78,7 @@ def list_features(market: Market) -> pd.DataFrame:
         values[f"own_{trait}s"], values[f"own_{trait}_entropy"] = spread(trait, ours)
 
     table = {name: values[name] for name in BASIC + INTER + INTRA}
-    colleges = sorted(set(market.departments["college"].iloc[market.own()["department"].unique()]) - {""})
+    colleges = sorted(set(market.departments["college"].loc[market.own()["department"].unique()]) - {""})
     counts = {college: count(ours & having("college", college)) for college in colleges}
     known = count(ours & (market.codes("college") >= 0)).clip(1)
     table |= {f"count:{college}": n for college, n in counts.items()}

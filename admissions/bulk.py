@@ -1,0 +1,83 @@
+"""Frames to and from tables, without a model instance for each row."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+from django.core.exceptions import EmptyResultSet
+from django.db import connection, connections, transaction
+from django.db.models import Model, QuerySet
+
+BATCH = 20_000
+
+
+def read(queryset: QuerySet[Any], *fields: str, **renamed: str) -> pd.DataFrame:
+    """Plain text and number columns as a frame; `name="lookup"` renames one."""
+    rows = []
+    try:
+        sql, parameters = queryset.values_list(*fields, *renamed.values()).query.sql_with_params()
+    except EmptyResultSet:
+        pass
+    else:
+        with connection.cursor() as cursor:
+            cursor.execute(sql, parameters)
+            rows = cursor.fetchall()
+    return pd.DataFrame.from_records(rows, columns=[*fields, *renamed])
+
+
+def insert(model: type[Model], frame: pd.DataFrame) -> None:
+    """Add a frame whose columns are the table's. A missing value becomes NULL, or empty text where NULL is barred."""
+    fields = {field.column: field for field in model._meta.concrete_fields}
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, frame.columns))})"
+    text = [name for name in frame if fields[name].get_internal_type() == "TextField"]
+    whole = [name for name in frame if name not in text and fields[name].get_internal_type() not in ("FloatField", "JSONField")]
+    frame = frame.astype(dict.fromkeys(whole, "Int64") | dict.fromkeys(text, object)).fillna(dict.fromkeys(text, ""))
+    with connection.cursor() as cursor:
+        for start in range(0, len(frame), BATCH):
+            part = frame.iloc[start : start + BATCH]
+            if connection.vendor == "postgresql":
+                not_null = f", FORCE_NOT_NULL ({', '.join(map(quote, text))})" if text else ""
+                with connection.wrap_database_errors:
+                    data = io.StringIO(part.to_csv(index=False, header=False))
+                    cursor.copy_expert(f"COPY {target} FROM STDIN WITH (FORMAT csv{not_null})", data)
+            else:
+                columns = [part[name].to_numpy(dtype=object, na_value=None).tolist() for name in part]
+                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(zip(*columns, strict=True)))
+
+
+def delete(model: type[Model], ids: Sequence[int]) -> None:
+    """Delete without cascading; foreign keys are checked when the transaction commits."""
+    with connection.cursor() as cursor:
+        for start in range(0, len(ids), BATCH):
+            listed = ",".join(str(int(id_)) for id_ in ids[start : start + BATCH])
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)} WHERE id IN ({listed})")
+
+
+def analyse(*models: type[Model]) -> None:
+    """Tell PostgreSQL's planner about rows just added, without waiting for autovacuum."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {', '.join(model._meta.db_table for model in models)}")
+
+
+@contextmanager
+def snapshot(alias: str = "default") -> Iterator[None]:
+    """Reads inside all see the database at one moment, and hold up nobody."""
+    database = connections[alias]
+    database.ensure_connection()
+    if database.in_atomic_block or (database.vendor == "sqlite" and database.connection.in_transaction):
+        yield
+    elif database.vendor == "postgresql":
+        with transaction.atomic(alias), database.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    else:
+        with database.cursor() as cursor:  # `atomic` would take SQLite's write lock
+            cursor.execute("BEGIN DEFERRED")
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")

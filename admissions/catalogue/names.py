@@ -1,0 +1,38 @@
+"""When two spellings are one name, and which part of a name is a track."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+TRACK = re.compile(
+    r"""(?P<base>.+?(?:學系(?!統)|學位學程|學士班)|.+?系(?!統))(?P<track>\W.+|.+[組班類區園生)）])
+      | (?P<before_bracket>[^(（]+?)\s*[(（].+[)）]""",
+    re.VERBOSE,
+)
+ENDING = re.compile(r"(?:全英語|英語|國際|進修)?(?:[學碩博]士)?(?:學位學程|學士班|碩士班|博士班|學程|研究所|學系|系|科)$")
+
+
+@lru_cache(maxsize=100_000)
+def key(name: str) -> str:
+    """Width, case, spaces, punctuation and 臺/台 make no difference; every letter, digit and plus sign does."""
+    folded = unicodedata.normalize("NFKC", name).casefold().replace("台", "臺")
+    return re.sub(r"[^\w+#]|_", "", folded) or folded.strip()
+
+
+@lru_cache(maxsize=10_000)
+def school_key(name: str) -> str:
+    """Also without 國立, 私立 or the name of the foundation that owns it."""
+    return re.sub(r"^(?:.*財團法人)?(?:國立|私立)?(?=.)", "", key(name))
+
+
+def base_name(name: str) -> str:
+    """The department that a track belongs to: 資訊工程學系 for 資訊工程學系(APCS組). Otherwise the name itself."""
+    match = TRACK.fullmatch(name)
+    return (match["base"] or match["before_bracket"]).strip() if match else name
+
+
+@lru_cache(maxsize=100_000)
+def stem(name: str) -> str:
+    """The subject alone: 資訊工程 for 資訊工程系 and for 資訊工程學系甲組."""
+    base = key(base_name(name))
+    return ENDING.sub("", base) or base

@@ -1,0 +1,83 @@
+"""What Taiwan's files take for granted: the Ministry's field codes, and where places are."""
+
+import re
+
+DOMAINS = {
+    "01": "教育",
+    "02": "藝術及人文",
+    "03": "社會科學、新聞學及圖書資訊",
+    "04": "商業、管理及法律",
+    "05": "自然科學、數學及統計",
+    "06": "資訊通訊科技",
+    "07": "工程、製造及營建",
+    "08": "農業、林業、漁業及獸醫",
+    "09": "醫藥衛生及社會福利",
+    "10": "服務",
+    "99": "其他",
+}
+# The Ministry names no colleges, so each subdomain has the one that usually teaches it.
+COLLEGES = {
+    code: college
+    for college, codes in {
+        "教育學院": "011",
+        "藝術學院": "021",
+        "文學院": "022 023",
+        "社會科學院": "031 092",
+        "傳播學院": "032",
+        "管理學院": "041 104",
+        "法學院": "042",
+        "理學院": "051 052 053 054",
+        "資訊學院": "061",
+        "工學院": "071 072 073",
+        "農學院": "081 082 083 084",
+        "醫學院": "091 102",
+        "民生學院": "101 103",
+        "跨領域學院": "999",
+    }.items()
+    for code in codes.split()
+}
+# Each county, with the towns and well-known test sites whose names do not say where they are.
+COUNTIES = {
+    "臺北市": "臺灣大學 臺灣師範大學 臺灣師大 臺灣科技大學 政治大學 政大附中 師大附中 建國中學 建國高中 北一女 中山女 育達高中 東吳大學 世新大學",
+    "新北市": "板橋 新莊 三重 中和 永和 新店 淡水 林口 三峽 華僑高中 輔仁大學 淡江大學 臺北大學",
+    "基隆市": "臺灣海洋大學",
+    "桃園市": "中壢 內壢 楊梅 武陵 復旦高中 中央大學 中原大學 元智大學",
+    "新竹市": "清華大學 交通大學",
+    "新竹縣": "竹北 竹東",
+    "苗栗縣": "竹南 頭份 聯合大學",
+    "臺中市": "豐原 大甲 清水 大里 中興大學 興大附 東海大學 逢甲大學 弘文高中 明道中學",
+    "彰化縣": "員林 鹿港 溪湖",
+    "南投縣": "草屯 埔里 竹山 暨南 南開科技大學",
+    "雲林縣": "斗六 虎尾 北港",
+    "嘉義市": "",
+    "嘉義縣": "民雄 朴子 中正大學",
+    "臺南市": "新營 善化 家齊 成功大學",
+    "高雄市": "鳳山 鳳新 岡山 左營 旗山 道明 中山大學",
+    "屏東縣": "潮州 恆春",
+    "宜蘭縣": "羅東 蘭陽",
+    "花蓮縣": "玉里 東華大學",
+    "臺東縣": "",
+    "澎湖縣": "馬公",
+    "金門縣": "",
+    "連江縣": "馬祖",
+}
+_CLUES = {county[:2]: county for county in reversed(COUNTIES)} | {county: county for county in COUNTIES}
+_CLUES |= {"臺北縣": "新北市"} | {clue: county for county, clues in COUNTIES.items() for clue in clues.split()}
+_CLUE = re.compile("|".join(sorted(_CLUES, key=len, reverse=True)))
+
+
+def county_of(place: str) -> str:
+    """The county that a test site, town or campus is in, by the first clue in its name; empty if there is none."""
+    match = _CLUE.search(place.replace("台", "臺"))
+    return _CLUES[match[0]] if match else ""
+
+
+def school_traits(name: str) -> dict[str, str]:
+    """What the name of a Taiwanese school says about it."""
+    if not re.search("大學|學院|專科", name):
+        return {}
+    return {
+        "sector": "public" if re.search("國立|市立", name) else "private",
+        "kind": "vocational" if re.search("科技大學|科大|技術學院|專科", name) else "general",
+        "city": county_of(name),
+    }

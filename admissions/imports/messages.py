@@ -1,0 +1,92 @@
+"""What an import can say. A worker stores the code and its values; the reader's language is applied on display."""
+
+from typing import Any
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+# Nothing is imported until these are mended.
+ERRORS = {
+    "unreadable": _("The file is damaged, protected by a password, or not a CSV, XLSX, XLS or ODS file."),
+    "encoding": _("The text is not UTF-8, Big5 (CP950) or Excel's Unicode text. Save the file as CSV UTF-8."),
+    "quotes": _("A quotation mark here is not closed where it should be."),
+    "too_large": _("The file unpacks to more than %(value)s MB. Split it, or save it as CSV."),
+    "too_many_rows": _("One upload may have at most %(value)s rows. Upload fewer years at a time."),
+    "too_many_columns": _("A sheet may have at most %(value)s columns."),
+    "too_many_choices": _("An applicant may have at most %(value)s choices. Check the column of exam numbers."),
+    "empty": _("The file has no rows of data."),
+    "missing_column": _("No column was recognised as “%(value)s”. Say which one it is, or rename its header."),
+    "repeated_column": _("More than one column means “%(value)s”. Say which to ignore, or rename its header."),
+    "no_year": _("The year is not in a column, the sheet's name or the file's name. State the year."),
+    "other_year": _("You stated the year %(value)s, but the files say another. Leave it out, or mend the files."),
+    "no_institution": _("Seatwise does not know which university is yours. Add a quotas file, or state its name."),
+    "other_institution": _("This installation belongs to %(value)s, and these files or options name another university."),
+    "nobody": _("Nobody in these files applied to %(value)s. Check its name, and upload the lists before the results."),
+    "anonymous_year": _("The exam numbers of %(value)s have been stripped, so its applicants can no longer be matched."),
+}
+# The office may choose to load the rest without these applicants or rows.
+CONFLICTS = {
+    "no_number": _("The exam number is missing. If cells are merged, repeat the number in every row."),
+    "bad_number": _("“%(value)s” is not an exam number."),
+    "rounded_number": _("The exam number “%(value)s” has lost digits. Export it again, formatted as text."),
+    "lost_zeros": _("“%(value)s” differs from another exam number only by leading zeros. Format the column as text."),
+    "no_department": _("The school or the department is missing."),
+    "no_school": _("The school cannot be told from the department in “%(value)s”."),
+    "bad_text": _("“%(value)s” is a spreadsheet error, or too long for a name."),
+    "bad_year": _("“%(value)s” is not a year, such as 2024 or 113."),
+    "bad_decision": _("“%(value)s” is not a decision, such as accepted, waitlisted, rejected, 正取 or 備3."),
+    "bad_position": _("“%(value)s” is not a position: it must be a whole number from 1 that agrees with the decision."),
+    "bad_count": _("“%(value)s” is not a whole number."),
+    "no_quota": _("The quota is missing."),
+    "bad_flag": _("“%(value)s” is neither yes nor no."),
+    "bad_trait": _("“%(value)s” is not a sector (public, private), a kind (general, vocational) or a field code."),
+    "extra_cells": _("The row has more cells than the header (“%(value)s”). A comma in a name needs quotation marks."),
+    "different_lists": _("Exam number %(value)s is on rows with different lists."),
+    "different_people": _("Exam number %(value)s is on rows with different names or exam locations."),
+    "different_results": _("Exam number %(value)s has different results for one department."),
+    "different_values": _("“%(value)s” is on several rows with different values."),
+    "enrolled_twice": _("Exam number %(value)s would be enrolled in two places."),
+    "enrolled_unoffered": _("Exam number %(value)s would be enrolled though rejected or not offered a seat."),
+    "offered_rejected": _("Exam number %(value)s would be offered a seat though rejected."),
+    "placed_off_list": _("Exam number %(value)s was placed in a department that is not on their list."),
+}
+NOTES = {
+    "not_ours": _("%(value)s people did not apply to us, and are not stored."),
+    "other_quotas": _("%(value)s quotas are other universities', and are not stored."),
+    "ignored_columns": _("These columns are not used: %(value)s."),
+    "ignored_sheet": _("This sheet is hidden or has no table that Seatwise knows, and is not used."),
+    "ignored_row": _("This row is a total or a note, and is not used."),
+    "bare_rejected": _("%(value)s choices show no result where others do, and count as rejected."),
+    "kept_corrections": _("%(value)s values that were corrected by hand differ from these files, and are kept."),
+    "data_moved": _("The data changed after your preview. This is what the upload would do now."),
+}
+TEXTS = ERRORS | CONFLICTS | NOTES
+
+
+class Problem(Exception):
+    """Something wrong with a cell, a row or a file."""
+
+    def __init__(self, code: str, value: object = "", row: int | None = None) -> None:
+        super().__init__(code)
+        self.code, self.value, self.row = code, value, row
+
+
+def where(example: dict[str, Any]) -> str:
+    sheet = example["sheet"] and gettext("sheet %(name)s") % {"name": example["sheet"]}
+    row = example["row"] and gettext("row %(number)s") % {"number": example["row"]}
+    return ", ".join(filter(None, [example["file"], sheet, row]))
+
+
+def spell_out(preview: dict[str, Any]) -> list[dict[str, Any]]:
+    """A preview's messages in the current language, worst first."""
+    return [
+        message
+        | {
+            "level": "error" if code in ERRORS else "conflict" if code in CONFLICTS else "note",
+            "more": message["count"] - len(message["examples"]),
+            "examples": [e | {"where": where(e), "text": TEXTS[code] % e} for e in message["examples"]],
+        }
+        for code in TEXTS
+        for message in preview.get("messages", [])
+        if message["code"] == code
+    ]

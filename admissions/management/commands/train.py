@@ -1,0 +1,49 @@
+from argparse import ArgumentParser
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+
+from admissions.errors import Refused
+from admissions.jobs import local, queue
+from admissions.management import base
+from admissions.models import Run
+from admissions.runs import control
+from modeling.methods import solver, solvers_for
+
+SETTINGS = ("min_auc", "min_hosmer_lemeshow", "quota_factor", "quota_with_waitlist", "criteria_lag", "modelling_lags")
+
+
+class Command(base.Command):
+    help = "Train on the years before YEAR and score it. Prints the run's id."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--year", type=base.year, required=True)
+        parser.add_argument("--method", choices=[method.value for method in control.TRAINABLE])
+        paper = parser.add_argument_group("settings of the published method (docs/method.md)")
+        for name in SETTINGS[:3]:
+            paper.add_argument(f"--{name.replace('_', '-')}", type=float)
+        paper.add_argument("--quota-with-waitlist", action="store_true", default=None)
+        paper.add_argument("--criteria-lag", type=int)
+        paper.add_argument("--modelling-lags", type=int, nargs="+")
+
+    def run(self, **options: Any) -> None:
+        run = control.start(options["year"], options["method"], "", **{n: options[n] for n in SETTINGS if options[n] is not None})
+        try:
+            import_module("admissions.runs.steps")  # once, rather than in every process
+            for name in solvers_for(run.methods):
+                solver(name)
+            local.drain(run.jobs.all(), settings.WORKERS, lambda: self.say_once(f"Training: {control.progress(run)['percent'] // 10 * 10}%"))
+        except KeyboardInterrupt:
+            queue.stop_run(run, Run.State.CANCELLED)
+        run.refresh_from_db()
+        for failure in control.failures(run):
+            self.say(": ".join(str(part) for part in ("failed", *failure.values()) if part))
+        if run.state != Run.State.FINISHED:
+            raise Refused(f"Run {run.id} {'failed' if run.state == Run.State.FAILED else 'was cancelled'}.")
+        if run.inputs["lacking"]:
+            self.say(f"The data has no {', '.join(run.inputs['lacking'])}; the features made from these were left out.")
+        if gaps := run.rankings.exclude(gap="").values("department").distinct().count():
+            self.say(f"The published method has no ranking for {gaps} departments; the method column names their stand-in.")
+        self.say(f"Run {run.id} finished. Once it is published, committees see `{run.lead}` first.")
+        self.stdout.write(str(run.id))

@@ -1,0 +1,33 @@
+from django.db import models
+
+
+class Site(models.Model):
+    """The single row of university-wide state.
+
+    `revision` counts every change to the data, and other rows record the revision at which they last changed.
+    Whoever changes or snapshots the data locks this row first.
+    """
+
+    revision = models.PositiveIntegerField(default=0)
+    catalogue_revision = models.PositiveIntegerField(default=0)
+    merit_first = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_site")]
+
+    @classmethod
+    def get(cls) -> "Site":
+        return cls.objects.filter(id=1).first() or cls(id=1)
+
+    @classmethod
+    def lock(cls) -> "Site":
+        return cls.objects.select_for_update().get_or_create(id=1)[0]
+
+    @classmethod
+    def advance(cls, catalogue: bool = False) -> int:
+        site = cls.lock()
+        site.revision += 1
+        if catalogue:
+            site.catalogue_revision = site.revision
+        site.save()
+        return site.revision

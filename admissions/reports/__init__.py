@@ -1,0 +1,1 @@
+"""What pages, the API and commands show, worked out once for all three."""

@@ -1,0 +1,65 @@
+"""A frame as CSV, XLSX or plain records, in which users' text stays text."""
+
+import io
+import re
+from typing import Any
+
+import pandas as pd
+from django.utils.translation import gettext_lazy as _
+
+from admissions.imports.headers import COLUMNS
+
+FORMULA = re.compile(r"^(?=[=+\-@\t\r])")
+LABELS = {name: label for name, (label, _headers) in COLUMNS.items()} | {
+    "department": _("Department"),
+    "rank": _("Rank"),
+    "probability": _("Enrolment probability"),
+    "matching_level": _("Matching level"),
+    "score": _("Score"),
+    "method": _("Method"),
+}
+
+
+def labelled(frame: pd.DataFrame) -> pd.DataFrame:
+    """With headers in the reader's language."""
+    return frame.rename(columns=lambda name: str(LABELS[name]))
+
+
+def to_csv(frame: pd.DataFrame) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    frame = frame.copy()
+    for name, column in frame.items():
+        if column.dtype.kind not in "biuf":
+            risky = {text: f"'{text}" for text in column.dropna().unique() if isinstance(text, str) and FORMULA.match(text)}
+            frame[name] = column.replace(risky) if risky else column
+    return frame.to_csv(index=False, lineterminator="\n")
+
+
+def to_xlsx(sheets: dict[str, pd.DataFrame], note: str = "") -> bytes:
+    """`note` is printed at the foot of every page, and stands beside each header."""
+    import xlsxwriter
+
+    buffer = io.BytesIO()
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
+    with xlsxwriter.Workbook(buffer, options) as workbook:
+        bold, as_text = workbook.add_format({"bold": True}), workbook.add_format({"num_format": "@"})
+        for name, frame in sheets.items():
+            sheet = workbook.add_worksheet(name[:31])
+            sheet.freeze_panes(1, 0)
+            sheet.set_footer(f"&L{note}")
+            for i, (_name, column) in enumerate(frame.items()):
+                sheet.set_column(i, i, 22, None if column.dtype.kind in "biuf" else as_text)
+            sheet.write_row(0, 0, [*frame.columns, *([None, note] if note else [])], bold)
+            for i, row in enumerate(_plain(frame).itertuples(index=False), 1):
+                for j, value in enumerate(row):
+                    # `write` would take {=1+1} for an array formula, whatever the options say.
+                    (sheet.write_string if isinstance(value, str) else sheet.write)(i, j, value)
+    return buffer.getvalue()
+
+
+def _plain(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.astype(object).where(frame.notna(), None)
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    return _plain(frame).to_dict("records")

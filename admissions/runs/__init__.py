@@ -1,0 +1,1 @@
+"""From the database to `modeling` and back."""
