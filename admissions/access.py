@@ -39,9 +39,13 @@ def merit_first(user: Visitor) -> bool:
 
 
 def rankings(user: Visitor) -> QuerySet[Ranking]:
-    visible = Ranking.objects.filter(run__in=runs(user).filter(state=Run.State.FINISHED), department__in=departments(user))
+    visible = Ranking.objects.filter(
+        run__in=runs(user).filter(state=Run.State.FINISHED), department__in=departments(user)
+    )
     if merit_first(user):
-        return visible.filter(Exists(Plan.objects.filter(department=OuterRef("department"), year=OuterRef("run__year"))))
+        return visible.filter(
+            Exists(Plan.objects.filter(department=OuterRef("department"), year=OuterRef("run__year")))
+        )
     return visible
 
 

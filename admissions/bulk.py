@@ -33,7 +33,11 @@ def insert(model: type[Model], frame: pd.DataFrame) -> None:
     quote = connection.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, frame.columns))})"
     text = [name for name in frame if fields[name].get_internal_type() == "TextField"]
-    whole = [name for name in frame if name not in text and fields[name].get_internal_type() not in ("FloatField", "JSONField")]
+    whole = [
+        name
+        for name in frame
+        if name not in text and fields[name].get_internal_type() not in ("FloatField", "JSONField")
+    ]
     frame = frame.astype(dict.fromkeys(whole, "Int64") | dict.fromkeys(text, object)).fillna(dict.fromkeys(text, ""))
     with connection.cursor() as cursor:
         for start in range(0, len(frame), BATCH):
@@ -45,7 +49,10 @@ def insert(model: type[Model], frame: pd.DataFrame) -> None:
                     cursor.copy_expert(f"COPY {target} FROM STDIN WITH (FORMAT csv{not_null})", data)
             else:
                 columns = [part[name].to_numpy(dtype=object, na_value=None).tolist() for name in part]
-                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(zip(*columns, strict=True)))
+                cursor.executemany(
+                    f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})",
+                    list(zip(*columns, strict=True)),
+                )
 
 
 def delete(model: type[Model], ids: Sequence[int]) -> None:

@@ -1,1 +1,3 @@
-urlpatterns=[]
+from django.urls import include, path
+
+urlpatterns = [path("api/", include("admissions.api.urls")), path("", include("admissions.web.urls"))]

@@ -96,7 +96,9 @@ def evaluate(rows: pd.DataFrame) -> tuple[dict[str, Any], dict[int, dict[str, An
                 "auc": auc(score, outcome) if 0 < outcome.mean() < 1 else None,
                 "by_level": by_level,
                 "mp": matching_performance(by_level),
-                "fifths": [float(outcome[fifth].mean()) if fifth.any() else None for fifth in (place < 0.2, place > 0.8)],
+                "fifths": [
+                    float(outcome[fifth].mean()) if fifth.any() else None for fifth in (place < 0.2, place > 0.8)
+                ],
             }
     places = rows[judged & (data["location"] != "")].groupby("location")
     university = _measures(*(data[name][judged] for name in ("probability", "enrolled", "baseline"))) | {
@@ -110,14 +112,19 @@ def evaluate(rows: pd.DataFrame) -> tuple[dict[str, Any], dict[int, dict[str, An
 
 def pooled_auc(departments: list[dict[str, Any]]) -> float | None:
     measured = [(found["auc"], found["offers"]) for found in departments if found["auc"] is not None]
-    return sum(value * offers for value, offers in measured) / sum(offers for _, offers in measured) if measured else None
+    return (
+        sum(value * offers for value, offers in measured) / sum(offers for _, offers in measured) if measured else None
+    )
 
 
 def winner(results: dict[str, dict[int, dict[str, Any]]]) -> str | None:
     """The method with the best AUC over all departments; where a method has no ranking, it counts as chance."""
     everything = {department: found for departments in results.values() for department, found in departments.items()}
     scores = {
-        method: pooled_auc([departments.get(d) or found | {"auc": found["auc"] and 0.5} for d, found in everything.items()]) or 0
+        method: pooled_auc(
+            [departments.get(d) or found | {"auc": found["auc"] and 0.5} for d, found in everything.items()]
+        )
+        or 0
         for method, departments in results.items()
         if departments
     }

@@ -28,4 +28,6 @@ def solvers_for(methods: list[str]) -> list[str]:
 @cache
 def source_digest() -> str:
     """Changes whenever this package does, so that a stored result is never reused by other code."""
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))).hexdigest()
+    return hashlib.sha256(
+        b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    ).hexdigest()

@@ -5,6 +5,7 @@ places each student in the offer that they like best. Every school and person is
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -71,6 +72,13 @@ class Files:
     choices: pd.DataFrame
     quotas: pd.DataFrame
     programmes: pd.DataFrame
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for year, choices in self.choices.groupby("year"):
+            choices.to_csv(folder / f"choices_{year}.csv", index=False)
+        self.quotas.to_csv(folder / "quotas.csv", index=False)
+        self.programmes.to_csv(folder / "programmes.csv", index=False)
 
     def undecided(self) -> "Files":
         """The same, with the last year as it stands in April: lists and quotas only."""

@@ -1,4 +1,16 @@
+from pathlib import Path
+
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--reference", type=Path, help="a folder with data/ and samples/, for the tests marked real")
+
+
+@pytest.fixture(scope="session")
+def reference(request):
+    return request.config.getoption("--reference").resolve()

@@ -22,7 +22,9 @@ def lineages(departments: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     A department keeps its lineage when its school is renamed or merged; linked departments share theirs.
     """
     schools = current_schools()
-    departments = departments.assign(institution=departments["institution"].map({n: s.key for n, s in schools.items()}).astype(str))
+    departments = departments.assign(
+        institution=departments["institution"].map({n: s.key for n, s in schools.items()}).astype(str)
+    )
     lineage = (departments["institution"] + " " + departments["key"].astype(str)).astype(object)
     links = bulk.read(Link.objects.order_by("id"), "earlier", "later").astype(int)
     for pair in links.itertuples(index=False):

@@ -9,10 +9,20 @@ def add_new() -> None:
     places = []
     for name in names.values_list("location", flat=True).distinct():
         county = county_of(name)
-        source = Source.UNKNOWN if not county else Source.CATALOGUE if county in name.replace("台", "臺") else Source.INFERRED
+        source = (
+            Source.UNKNOWN
+            if not county
+            else Source.CATALOGUE
+            if county in name.replace("台", "臺")
+            else Source.INFERRED
+        )
         places.append(Place(name=name, county=county or name, source=source))
     Place.objects.bulk_create(places, 500)
 
 
 def counties() -> dict[str, str]:
     return {"": ""} | dict(Place.objects.values_list("name", "county"))
+
+
+def county(location: str) -> str:
+    return Place.objects.filter(name=location).values_list("county", flat=True).first() or location

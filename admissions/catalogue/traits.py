@@ -36,7 +36,9 @@ def resolve(departments: list[Department]) -> list[Department]:
         inherited = {} if relative is None or department.given.get("subdomain") else relative.given
         campus = taiwan.county_of(department.name.removeprefix(base)) if "校" in department.name else ""
         by_hand = (parent.corrected if parent else {}) | department.corrected
-        traits = (taiwan.school_traits(department.institution.name) if listed else {}) | schools.get(department.institution_id, {})
+        traits = (taiwan.school_traits(department.institution.name) if listed else {}) | schools.get(
+            department.institution_id, {}
+        )
         traits |= inherited | ({"city": campus} if campus else {}) | department.given | by_hand
         for name in TRAITS:
             setattr(department, name, traits.get(name, ""))

@@ -61,7 +61,11 @@ def exam_number(cell: str) -> str:
         return re.sub(r"\D", "", value if value.count(".") > 1 else value.partition(".")[0])
     if match := re.fullmatch(r"(\d+)[.,]0{1,2}", value):
         return match[1]
-    if len(value) > limits.TEXT or SPREADSHEET_ERROR.fullmatch(value) or re.fullmatch(r"[\W_]+|n/a|nan|null|-?inf(inity)?", value, re.I):
+    if (
+        len(value) > limits.TEXT
+        or SPREADSHEET_ERROR.fullmatch(value)
+        or re.fullmatch(r"[\W_]+|n/a|nan|null|-?inf(inity)?", value, re.I)
+    ):
         raise Problem("bad_number")
     return value
 
@@ -82,7 +86,9 @@ def count(cell: str) -> int | None:
 
 def year(cell: str) -> int:
     """ROC years count from 1912."""
-    match = re.fullmatch(r"(?:民國|西元|ROC|AY)? ?(\d{2,4})(?:[.,]0+)? ?(?:學年度?|年度?)?", _plain(cell), re.IGNORECASE)
+    match = re.fullmatch(
+        r"(?:民國|西元|ROC|AY)? ?(\d{2,4})(?:[.,]0+)? ?(?:學年度?|年度?)?", _plain(cell), re.IGNORECASE
+    )
     number = int(match[1]) if match else 0
     if 80 <= number < 190:
         return number + 1911

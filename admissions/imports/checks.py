@@ -29,7 +29,10 @@ def within_files(incoming: Incoming, files: list[str], stored: pd.Index) -> Find
     people = pd.concat([rows[["number", "name", "location"]] for rows in (choices, placements)]).drop_duplicates()
     yield "different_people", disagreeing(people, ["number"], ["name", "location"])["number"]
     yield "different_results", disagreeing(choices, ["number", "department_id"], list(RESULT))["number"]
-    yield "enrolled_twice", disagreeing(placements[placements["placed"].notna()], ["number"], ["department_id"])["number"]
+    yield (
+        "enrolled_twice",
+        disagreeing(placements[placements["placed"].notna()], ["number"], ["department_id"])["number"],
+    )
 
     arriving = set(people["number"])
     unpadded = {number.lstrip("0") for number in (*stored, *arriving) if number.startswith("0") and number.isdigit()}

@@ -17,7 +17,9 @@ Row = Applicant | Choice | Quota
 
 
 @transaction.atomic
-def correct(year: int, edits: Iterable[tuple[Row, Sequence[str]]], actor: str, applicant: Applicant | None = None) -> None:
+def correct(
+    year: int, edits: Iterable[tuple[Row, Sequence[str]]], actor: str, applicant: Applicant | None = None
+) -> None:
     """Save the named fields of each row, and mark them so that uploads leave them alone."""
     Site.lock()
     edits = [(row, fields) for row, fields in edits if fields]
@@ -27,7 +29,9 @@ def correct(year: int, edits: Iterable[tuple[Row, Sequence[str]]], actor: str, a
         try:
             row.save(update_fields=[*fields, "corrected"] if row.pk else None)
         except IntegrityError as error:
-            raise Refused(_("An applicant can enrol in one place only, and only where they were offered a seat.")) from error
+            raise Refused(
+                _("An applicant can enrol in one place only, and only where they were offered a seat.")
+            ) from error
     if edits:
         places.add_new()
         state.touch(year, inputs=any(set(fields) - set(state.OUTCOMES) for _row, fields in edits))
@@ -51,4 +55,6 @@ def undo(year: int, upload_id: int, actor: str) -> None:
             record.delete()
             audit.record(actor, audit.Action.UNDID, f"#{upload_id}", year=year)
     except IntegrityError as error:
-        raise Refused(_("Undoing this upload would contradict a correction made by hand since. Change that first.")) from error
+        raise Refused(
+            _("Undoing this upload would contradict a correction made by hand since. Change that first.")
+        ) from error

@@ -68,7 +68,9 @@ def _check_size(size: int) -> None:
 
 
 def _text(content: bytes, recognised: Callable[[list[str]], int]) -> Iterator[Row]:
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp950"], threshold=100, preemptive_behaviour=False).best()
+    match = from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "cp950"], threshold=100, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise Problem("encoding")
     encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
@@ -114,7 +116,13 @@ def _xlsx(content: bytes) -> Iterator[Sheet]:
                 raise Problem("too_many_rows", limits.ROWS)
             values = [c.value for c in cells]
             if values.count(None) < len(values):
-                yield number, [v if isinstance(v, str) else _shown(v, c.number_format) for v, c in zip(values, cells, strict=True)]
+                yield (
+                    number,
+                    [
+                        v if isinstance(v, str) else _shown(v, c.number_format)
+                        for v, c in zip(values, cells, strict=True)
+                    ],
+                )
 
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions that we do not use
         workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)

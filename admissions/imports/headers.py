@@ -18,18 +18,30 @@ COLUMNS = {
     "year": (_("Year"), "學年度 學年 年度 招生年度 入學年度 年份 academicyear admissionyear"),
     "name": (_("Name"), "姓名 考生姓名 學生姓名 applicantname studentname fullname"),
     "location": (_("Exam location"), "考區 考區名稱 考場? 考試地點 應試考區 examlocation testsite examsite region?"),
-    "institution": (_("School"), "學校? 學校名稱 校名 大學 大學名稱 志願學校 報考學校 university school? schoolname? institutionname"),
+    "institution": (
+        _("School"),
+        "學校? 學校名稱 校名 大學 大學名稱 志願學校 報考學校 university school? schoolname? institutionname",
+    ),
     "department": (
-        _("Department, or school and department"),
+        _("Department"),
         "學系 學系名稱 科系 科系名稱 系所 系所名稱 系名 系組 系組名稱 學系組 校系 校系名稱 志願 志願校系 報考學系 報考校系 申請校系 "
         "志願清單 志願列表 所有志願 校系清單 departmentname dept programme program major? choice choices choicelist",
     ),
-    "decision": (_("Decision"), "甄試結果 錄取狀態 錄取結果 錄取別 錄取情形 甄選結果 正備取 結果? 狀態? admissionresult result? status?"),
+    "decision": (
+        _("Decision"),
+        "甄試結果 錄取狀態 錄取結果 錄取別 錄取情形 甄選結果 正備取 結果? 狀態? admissionresult result? status?",
+    ),
     "position": (_("Position"), "名次 正備取名次 錄取名次 備取名次 備取順位 順位? 序位? 排名? waitlistposition"),
     "pool": (_("Extra quota"), "外加名額 名額類別 外加類別 extraquota"),
     "offered": (_("Offered a seat"), "是否獲得名額 獲得名額 是否遞補 offeredaseat"),
-    "enrolled": (_("Enrolled"), "是否就讀 就讀 是否入學 是否分發 分發結果 是否報到? 是否註冊? enroled enrolment enrollment"),
-    "placement": (_("Where placed"), "統一分發校系 分發校系 就讀校系 分發學系 分發科系 統一分發結果 placed placedin whereplaced"),
+    "enrolled": (
+        _("Enrolled"),
+        "是否就讀 就讀 是否入學 是否分發 分發結果 是否報到? 是否註冊? enroled enrolment enrollment",
+    ),
+    "placement": (
+        _("Where placed"),
+        "統一分發校系 分發校系 就讀校系 分發學系 分發科系 統一分發結果 placed placedin whereplaced",
+    ),
     "placement_school": (_("School where placed"), "分發學校 統一分發學校 placedschool"),
     "quota": (_("Quota"), "招生名額 核定名額 招生人數 名額? seats?"),
     "waitlist": (_("Wait list length"), "備取名額 備取人數 waitlistlength"),
@@ -49,7 +61,9 @@ PER_CHOICE = ("institution", "department", "decision", "position", "pool", "offe
 NUMBERING = re.compile(r"第?(?:\d+|[一二三四五六七八九十]+)")
 
 _MEANINGS = {
-    key(header): (column, header.endswith("?")) for column, (_label, headers) in COLUMNS.items() for header in [column, *headers.split()]
+    key(header): (column, header.endswith("?"))
+    for column, (_label, headers) in COLUMNS.items()
+    for header in [column, *headers.split()]
 }
 
 
@@ -83,4 +97,8 @@ class Vocabulary:
         found: dict[tuple[str, bool], list[int]] = defaultdict(list)
         for position, header in enumerate(headers):
             found[self.meaning(header)].append(position)
-        return {column: sorted(found.get((column, False)) or found[column, True], key=number) for column, _ in found if column}
+        return {
+            column: sorted(found.get((column, False)) or found[column, True], key=number)
+            for column, _ in found
+            if column
+        }

@@ -41,7 +41,9 @@ def kind_of(table: Table) -> str:
         kind = "quotas"
     elif "field_code" in table:
         kind = "ministry"
-    elif any(column in table for column in TRAITS) or (len(table.headers) == len(table.meanings) and "year" not in table):
+    elif any(column in table for column in TRAITS) or (
+        len(table.headers) == len(table.meanings) and "year" not in table
+    ):
         kind = "programmes"
     else:
         raise Problem("missing_column", "applicant / quota" if "department" in table else "applicant")
@@ -117,7 +119,9 @@ def placements(table: Table, person: dict[str, Any], reader: ListReader) -> pd.D
 
     raw = table.columns["placement"][0]
     if "placement_school" in table:
-        raw = np.array([f"{a}\n{b}".strip() for a, b in zip(table.columns["placement_school"][0], raw, strict=True)], object)
+        raw = np.array(
+            [f"{a}\n{b}".strip() for a, b in zip(table.columns["placement_school"][0], raw, strict=True)], object
+        )
     institution, department, placed = _unzip(table.read(raw, read), 3)
     return table.frame(**person, institution=institution, department=department, placed=placed.astype(float))
 
@@ -143,7 +147,9 @@ def choices(table: Table, person: dict[str, Any], reader: ListReader) -> pd.Data
     table.mark(absent & (not whole), "no_department")
     listed = pd.concat([listed, pd.DataFrame({"index": np.flatnonzero(absent & pd.notna(table.problem))})])
     rows = table.frame(**person, whole=whole).iloc[listed.pop("index")]
-    return pd.concat([rows.reset_index(drop=True), listed.reset_index(drop=True)], axis=1).sort_values("row", kind="stable")
+    return pd.concat([rows.reset_index(drop=True), listed.reset_index(drop=True)], axis=1).sort_values(
+        "row", kind="stable"
+    )
 
 
 def _unzip(values: np.ndarray, width: int) -> list[np.ndarray]:
@@ -159,7 +165,9 @@ def _listed(table: Table, raw: np.ndarray, reader: ListReader) -> pd.DataFrame:
     if sum(map(len, lists)) > limits.ROWS:
         raise Problem("too_many_rows", limits.ROWS)
     frame = pd.DataFrame([choice for found in lists for choice in found], columns=Listed._fields, dtype=object)
-    return frame.assign(index=np.repeat(np.arange(len(lists)), [len(found) for found in lists]), inline="decision" not in table)
+    return frame.assign(
+        index=np.repeat(np.arange(len(lists)), [len(found) for found in lists]), inline="decision" not in table
+    )
 
 
 def _name_and_result(cell: str) -> tuple[Any, ...]:
@@ -172,7 +180,9 @@ def _slot(table: Table, slot: int, optional: bool, reader: ListReader) -> pd.Dat
     if "institution" in table:
         names = _names(table, slot, optional)
         split = table.parse("department", _name_and_result, slot)
-        frame = pd.DataFrame(dict(zip(Listed._fields, [names["institution"], *_unzip(split, 5)], strict=True)), dtype=object)
+        frame = pd.DataFrame(
+            dict(zip(Listed._fields, [names["institution"], *_unzip(split, 5)], strict=True)), dtype=object
+        )
         frame = frame.assign(index=np.arange(len(frame)), inline="decision" not in table)[pd.notna(names["department"])]
     else:
         frame = _listed(table, table.columns["department"][slot], reader)

@@ -38,7 +38,9 @@ class ListReader:
         known = ""
         for end in range(2, min(len(text), 80) + 1):
             key = school_key(text[:end])
-            whole_word = not (text[end - 1 : end + 1].isascii() and text[end - 1 : end + 1].isalnum()) or end == len(text)
+            whole_word = not (text[end - 1 : end + 1].isascii() and text[end - 1 : end + 1].isalnum()) or end == len(
+                text
+            )
             if key in self.known and whole_word and text[end - 1] not in JOINT + "(（":
                 known = text[:end]
             elif key not in self.beginnings and end > 3:

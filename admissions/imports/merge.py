@@ -38,7 +38,9 @@ def merge(before: State, incoming: Incoming, own: list[int], remove: str, spared
     quotas = _overlay(before["quotas"], _combined("quotas", incoming.quotas))
     # The file that first lists a department's applicants decides how that year spells it.
     first_listed = ~incoming.choices["department_id"].isin(before["choices"].index.unique("department_id"))
-    spellings = _overlay(_overlay(_spellings(incoming.quotas), before["spellings"]), _spellings(incoming.choices[first_listed]))
+    spellings = _overlay(
+        _overlay(_spellings(incoming.quotas), before["spellings"]), _spellings(incoming.choices[first_listed])
+    )
     used = [*choices.index.unique("department_id"), *quotas.index.unique("department_id")]
     return {
         "applicants": applicants[numbers(applicants).isin(numbers(choices))],
@@ -93,6 +95,10 @@ def _placed(choices: pd.DataFrame, placements: pd.DataFrame) -> pd.Series:
 
 
 def _spellings(rows: pd.DataFrame) -> pd.DataFrame:
-    counts = rows.groupby(["department_id", "institution", "department"]).size().sort_values(ascending=False, kind="stable")
+    counts = (
+        rows.groupby(["department_id", "institution", "department"]).size().sort_values(ascending=False, kind="stable")
+    )
     commonest = counts.reset_index().drop_duplicates("department_id")
-    return SHAPES["spellings"].framed(commonest.rename(columns={"institution": "institution_name", "department": "department_name"}))
+    return SHAPES["spellings"].framed(
+        commonest.rename(columns={"institution": "institution_name", "department": "department_name"})
+    )

@@ -20,9 +20,13 @@ ERRORS = {
     "no_year": _("The year is not in a column, the sheet's name or the file's name. State the year."),
     "other_year": _("You stated the year %(value)s, but the files say another. Leave it out, or mend the files."),
     "no_institution": _("Seatwise does not know which university is yours. Add a quotas file, or state its name."),
-    "other_institution": _("This installation belongs to %(value)s, and these files or options name another university."),
+    "other_institution": _(
+        "This installation belongs to %(value)s, and these files or options name another university."
+    ),
     "nobody": _("Nobody in these files applied to %(value)s. Check its name, and upload the lists before the results."),
-    "anonymous_year": _("The exam numbers of %(value)s have been stripped, so its applicants can no longer be matched."),
+    "anonymous_year": _(
+        "The exam numbers of %(value)s have been stripped, so its applicants can no longer be matched."
+    ),
 }
 # The office may choose to load the rest without these applicants or rows.
 CONFLICTS = {

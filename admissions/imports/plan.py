@@ -56,7 +56,9 @@ def make_plan(files: Iterable[tuple[str, bytes]], count: int, options: Options, 
     for i, (name, content) in enumerate(files, 1):
         reading.open(name, content)
         done(0.3 * i / count)
-    schools = [school.name for school in plan.register.schools.values()] + [options.institution] * bool(options.institution)
+    schools = [school.name for school in plan.register.schools.values()] + [options.institution] * bool(
+        options.institution
+    )
     frames = reading.frames(schools, lambda share: done(0.3 + 0.3 * share))
     years = sorted({int(year) for name in Incoming._fields for year in frames[name]["year"].dropna().unique()})
     if options.year and years and options.year not in years:
@@ -79,7 +81,12 @@ def _settle_institution(plan: Plan, frames: dict[str, pd.DataFrame], needed: boo
     """Ours is the one stated, else the only one with quotas. It can change only while no year has any data."""
     register, with_quotas = plan.register, frames["quotas"]["institution"].dropna()
     named = plan.options.institution or (with_quotas.iloc[0] if with_quotas.map(school_key).nunique() == 1 else "")
-    if named and register.ours and register.school(named) is not register.ours and (Spelling.objects.exists() or Quota.objects.exists()):
+    if (
+        named
+        and register.ours
+        and register.school(named) is not register.ours
+        and (Spelling.objects.exists() or Quota.objects.exists())
+    ):
         plan.report.add("other_institution", register.ours.name)
     elif named:
         register.ours = register.school(named)
@@ -144,7 +151,9 @@ def _plan_year(plan: Plan, year: int, incoming: Incoming) -> None:
 def _our_rows(plan: Plan, incoming: Incoming, stored: pd.Index, with_quota: pd.Index) -> tuple[Incoming, set[str]]:
     """Leave out other people and other universities' quotas, and name the applicants who have an unreadable row."""
     (choices, placements, quotas), report, own = incoming, plan.report, plan.register.own_ids()
-    maybe_ours = choices["department_id"].isin([*own, 0]) | choices["problem"].isin(["no_department", "no_school", "extra_cells"])
+    maybe_ours = choices["department_id"].isin([*own, 0]) | choices["problem"].isin(
+        ["no_department", "no_school", "extra_cells"]
+    )
     maybe_ours |= choices["whole"] & choices["problem"].notna()
     ours = {*stored, *choices["number"][maybe_ours].dropna().unique()}
     strangers = {*choices["number"].dropna().unique(), *placements["number"].dropna()} - ours
@@ -155,7 +164,12 @@ def _our_rows(plan: Plan, incoming: Incoming, stored: pd.Index, with_quota: pd.I
     elif strangers:
         report.add("not_ours", len(strangers))
 
-    unreadable = pd.concat([rows.loc[rows["problem"].notna(), ["number", "source", "row", "problem", "value"]] for rows in (choices, placements)])
+    unreadable = pd.concat(
+        [
+            rows.loc[rows["problem"].notna(), ["number", "source", "row", "problem", "value"]]
+            for rows in (choices, placements)
+        ]
+    )
     report.add_cell_problems(unreadable)
     if others := (~quotas["department_id"].isin([*own, 0])).sum():
         report.add("other_quotas", others)
@@ -170,7 +184,9 @@ def _summary(plan: Plan, change: Change, incoming: Incoming, after: state.State,
     """Counts, what the two ways of removing would take, and a few of the values that would be replaced or removed."""
     choices = after["choices"]
     listed = pd.MultiIndex.from_frame(incoming.choices[["number", "department_id"]]).unique()
-    absent = numbers(choices)[(listed.get_indexer(choices.index) < 0) & ~numbers(choices).isin(skipped) & (len(listed) > 0)]
+    absent = numbers(choices)[
+        (listed.get_indexer(choices.index) < 0) & ~numbers(choices).isin(skipped) & (len(listed) > 0)
+    ]
     here = absent.isin(incoming.choices["number"])
     examples = []
     for name in ("quotas", "applicants", "choices"):

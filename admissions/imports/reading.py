@@ -84,7 +84,9 @@ class Reading:
         """Catalogues come first, the Ministry's before the office's own: lists are read with their schools' names."""
         found: dict[str, dict[str, list[pd.DataFrame]]] = {name: {} for name in SCHEMAS}
         schools, total = set(known_schools), len(self.tables)
-        self.tables.sort(key=lambda entry: (entry[1] != "ministry", entry[1] not in ("programmes", "quotas"), entry[2] or 0))
+        self.tables.sort(
+            key=lambda entry: (entry[1] != "ministry", entry[1] not in ("programmes", "quotas"), entry[2] or 0)
+        )
         while self.tables:
             table, kind, year = self.tables.pop(0)
             try:
@@ -99,7 +101,9 @@ class Reading:
             done(1 - len(self.tables) / total)
         finish = {"choices": self._reject_bare, "placements": _settle_empty}
         return {
-            name: _stack(SCHEMAS[name], [finish.get(name, lambda f: f)(pd.concat(f, ignore_index=True)) for f in files.values()])
+            name: _stack(
+                SCHEMAS[name], [finish.get(name, lambda f: f)(pd.concat(f, ignore_index=True)) for f in files.values()]
+            )
             for name, files in found.items()
         }
 
@@ -124,7 +128,9 @@ class Reading:
         out = decided.groupby([choices["institution"], choices["department"]], dropna=False).transform("any")
         bare = inline & ~decided & ~pending & (out | (decided[inline].mean() > 0.5 and not pending.any()))
         if bare.any():
-            self.report.add("bare_rejected", bare.sum(), self.report.source(self.report.sources[choices["source"].iloc[0]][0]))
+            self.report.add(
+                "bare_rejected", bare.sum(), self.report.source(self.report.sources[choices["source"].iloc[0]][0])
+            )
         return choices.assign(decision=choices["decision"].astype(object).mask(bare, "rejected"))
 
 

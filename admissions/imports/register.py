@@ -28,7 +28,9 @@ class Register:
     def identify_rows(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Add `department_id` (0 where there is no department). A department with no school is one of ours."""
         named = frame["department"].notna()
-        frame = frame.assign(institution=frame["institution"].mask(named & frame["institution"].isna(), self.ours and self.ours.name))
+        frame = frame.assign(
+            institution=frame["institution"].mask(named & frame["institution"].isna(), self.ours and self.ours.name)
+        )
         groups = frame.groupby(["institution", "department"])
         numbers = np.array([*(self.identify(school, name) for school, name in groups.size().index), 0])
         return frame.assign(department_id=numbers[groups.ngroup().fillna(-1).to_numpy(int)])
@@ -49,8 +51,12 @@ class Register:
             # A committee is given a department, so each of our tracks needs one to belong to.
             own = [self.departments[number][1].name for number in used.intersection(self.own_ids())]
             used = used | {self.identify(self.ours.name, base_name(name)) for name in sorted(own)}
-        new = sorted((self.departments[number] for number in used if number < 0), key=lambda pair: (pair[0], pair[1].key))
-        Institution.objects.bulk_create([self.schools[k] for k in sorted({k for k, _ in new}) if not self.schools[k].id])
+        new = sorted(
+            (self.departments[number] for number in used if number < 0), key=lambda pair: (pair[0], pair[1].key)
+        )
+        Institution.objects.bulk_create(
+            [self.schools[k] for k in sorted({k for k, _ in new}) if not self.schools[k].id]
+        )
         for school, department in new:
             department.institution = self.schools[school]
         Department.objects.bulk_create([department for _, department in new], 500)

@@ -17,7 +17,9 @@ class Result(NamedTuple):
 
 
 DASH = r"[-－–—:：\s]"
-_POOL_WORD = "外加名額|外加|原住民生?|離島生?|新住民|身心障礙|願景計畫|" + "|".join(c.replace("臺", "[臺台]") for c in taiwan.COUNTIES)
+_POOL_WORD = "外加名額|外加|原住民生?|離島生?|新住民|身心障礙|願景計畫|" + "|".join(
+    c.replace("臺", "[臺台]") for c in taiwan.COUNTIES
+)
 _POOL = rf"(?:{_POOL_WORD})(?:{DASH}?(?:{_POOL_WORD})|[(（][^()（）]{{1,12}}[)）]){{0,2}}"
 _STATUS = r"""
       (?P<rejected>[未不]予?錄取|落榜|未通過|未達\w{0,4}標準|reject(?:ed)?|not[ ]?(?:accepted|admitted)|denied)
@@ -41,7 +43,12 @@ def _result(match: re.Match[str]) -> Result:
     position = int(found["position"]) if found["position"] else None
     if position == 0:
         raise Problem("bad_position")
-    return Result(decision, position, pool(found["pool"] or found["pool_after"] or found.get("only_pool") or ""), bool(found["pending"]))
+    return Result(
+        decision,
+        position,
+        pool(found["pool"] or found["pool_after"] or found.get("only_pool") or ""),
+        bool(found["pending"]),
+    )
 
 
 def result(cell: str) -> Result:

@@ -58,12 +58,17 @@ def differs(a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:
 
 
 def freeze(state: State) -> bytes:
-    tables = {name: {c: v.astype(object).where(v.notna(), None).tolist() for c, v in frame.reset_index().items()} for name, frame in state.items()}
+    tables = {
+        name: {c: v.astype(object).where(v.notna(), None).tolist() for c, v in frame.reset_index().items()}
+        for name, frame in state.items()
+    }
     return zlib.compress(json.dumps(tables).encode(), 1)
 
 
 def thaw(snapshot: bytes) -> State:
-    return {name: SHAPES[name].framed(pd.DataFrame(rows)) for name, rows in json.loads(zlib.decompress(snapshot)).items()}
+    return {
+        name: SHAPES[name].framed(pd.DataFrame(rows)) for name, rows in json.loads(zlib.decompress(snapshot)).items()
+    }
 
 
 @dataclass
@@ -116,7 +121,9 @@ class Change:
             if real_ids and "department_id" in rows:
                 rows["department_id"] = rows["department_id"].map(real_ids)
             if name == "choices":
-                applicants = bulk.read(Applicant.objects.filter(year=self.year), "number", "id").set_index("number")["id"]
+                applicants = bulk.read(Applicant.objects.filter(year=self.year), "number", "id").set_index("number")[
+                    "id"
+                ]
                 rows["applicant_id"] = rows.pop("number").map(applicants)
             rows = rows.sort_values([c for c in ("number", "applicant_id", "department_id") if c in rows])
             bulk.insert(shape.model, rows[rows["id"].notna()])
@@ -131,4 +138,6 @@ class Change:
 def touch(year: int, inputs: bool = True) -> None:
     """Record that a year's data changed, so that runs made before can say so."""
     revision = Site.advance()
-    Year.objects.update_or_create(year=year, defaults={"revision": revision} | ({"input_revision": revision} if inputs else {}))
+    Year.objects.update_or_create(
+        year=year, defaults={"revision": revision} | ({"input_revision": revision} if inputs else {})
+    )

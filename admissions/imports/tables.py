@@ -15,7 +15,10 @@ from admissions.imports.files import Row, Sheet
 from admissions.imports.headers import Vocabulary
 from admissions.imports.messages import Problem
 
-TOTAL = re.compile(r"(?:[合總小共]\s*計|total|grand total|sum)\s*[:：]?[\s\d,人筆名]*|(?:備註|註|說明|製表\w*|資料來源|note|source)\s*[:：].*", re.I)
+TOTAL = re.compile(
+    r"(?:[合總小共]\s*計|total|grand total|sum)\s*[:：]?[\s\d,人筆名]*|(?:備註|註|說明|製表\w*|資料來源|note|source)\s*[:：].*",
+    re.I,
+)
 CHUNK = 50_000
 
 
@@ -108,7 +111,9 @@ def _test(column: np.ndarray, test: Callable[..., object]) -> np.ndarray:
     return np.array([bool(test(cell)) for cell in distinct], bool)[codes]
 
 
-def _collect(rows: Iterator[Row], headers: list[str], meanings: dict[int, str], room: int) -> tuple[np.ndarray, dict[int, np.ndarray]]:
+def _collect(
+    rows: Iterator[Row], headers: list[str], meanings: dict[int, str], room: int
+) -> tuple[np.ndarray, dict[int, np.ndarray]]:
     """Row numbers, and the cells under recognised headers or past the last one. Equal cells share one string."""
     numbers: list[np.ndarray] = [np.empty(0, int)]
     pieces: dict[int, list[np.ndarray]] = {position: [np.empty(0, object)] for position in meanings}

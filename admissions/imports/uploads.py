@@ -23,7 +23,10 @@ PLANNED = 70  # the percentage of an import that is done when it starts to write
 
 def check_size(size: int) -> None:
     if size > limits.UPLOAD_BYTES:
-        raise Refused(_("One upload may hold at most %(size)s MB. Upload fewer files at a time, or gzip them.") % {"size": limits.UPLOAD_BYTES // limits.MB})
+        raise Refused(
+            _("One upload may hold at most %(size)s MB. Upload fewer files at a time, or gzip them.")
+            % {"size": limits.UPLOAD_BYTES // limits.MB}
+        )
 
 
 @transaction.atomic
@@ -98,7 +101,12 @@ def commit(job: Job) -> None:
     queue.attempt(job).update(progress=PLANNED)
     with queue.completing(job):
         if Site.lock().revision != plan.revision:
-            plan = make_plan(((f.name, bytes(f.content)) for f in upload.files.order_by("name", "id")), len(upload.names), plan.options, lambda _: None)
+            plan = make_plan(
+                ((f.name, bytes(f.content)) for f in upload.files.order_by("name", "id")),
+                len(upload.names),
+                plan.options,
+                lambda _: None,
+            )
         moved = upload.preview and any(upload.preview[part] != plan.preview()[part] for part in ("years", "catalogue"))
         if moved:
             plan.report.add("data_moved")
@@ -120,7 +128,9 @@ def _write(plan: Plan, upload: Upload) -> None:
     real_ids = register.save(set(plan.given).union(*(change.departments() for change in changes)))
     for change in changes:
         change.write(real_ids)
-        Undo.objects.update_or_create(year_id=change.year, defaults={"upload": upload, "snapshot": state.freeze(change.before)})
+        Undo.objects.update_or_create(
+            year_id=change.year, defaults={"upload": upload, "snapshot": state.freeze(change.before)}
+        )
     places.add_new()
     known = {number for number in real_ids if number > 0}
     Site.advance(catalogue=any(department.id in known for department in traits.refresh()))

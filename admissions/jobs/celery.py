@@ -30,7 +30,7 @@ else:
     folder = settings.HOME / "queue"
     folder.mkdir(exist_ok=True)
     app.conf.update(
-        broker_url="filesystem://",
+        broker_url="filesystem://localhost",
         worker_prefetch_multiplier=0,  # a polling transport with a full prefetch window stalls for seconds
         broker_transport_options={"polling_interval": 0.1}
         | dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), str(folder)),

@@ -23,7 +23,16 @@ log = logging.getLogger(__name__)
 def web_command(host: str, port: int) -> list[str]:
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     options = f"--workers {min(settings.CORES + 1, 8)} --threads 4 --preload --timeout 300 --graceful-timeout 2"
-    return [sys.executable, "-m", "gunicorn", "admissions.wsgi", "--bind", address, *options.split(), "--log-level=warning"]
+    return [
+        sys.executable,
+        "-m",
+        "gunicorn",
+        "admissions.wsgi",
+        "--bind",
+        address,
+        *options.split(),
+        "--log-level=warning",
+    ]
 
 
 def worker_command() -> list[str]:

@@ -30,7 +30,9 @@ class Job(models.Model):
         NO_APPLICANTS = "no_applicants", _("The year has no applicants. Upload its choice lists first.")
         NO_HISTORY = (
             "no_history",
-            _("No earlier year shows who was offered a seat and who enrolled. Upload a past year's decisions and outcomes."),
+            _(
+                "No earlier year shows who was offered a seat and who enrolled. Upload a past year's decisions and outcomes."
+            ),
         )
         NO_RANKING = "no_ranking", _("No department could be ranked.")
 

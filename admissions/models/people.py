@@ -31,7 +31,10 @@ class User(AbstractBaseUser):
     objects: ClassVar[Users] = Users()
 
     class Meta:
-        constraints = [one_of("role", Role, "user_role"), models.UniqueConstraint(Lower("email"), name="one_user_per_email")]
+        constraints = [
+            one_of("role", Role, "user_role"),
+            models.UniqueConstraint(Lower("email"), name="one_user_per_email"),
+        ]
 
     def __str__(self) -> str:
         return self.name or self.email

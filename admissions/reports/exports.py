@@ -11,7 +11,9 @@ from admissions.runs.rankings import as_frame, scores
 
 
 def department_names(year: int, departments: pd.Series) -> pd.Series:
-    spelled = Spelling.objects.filter(year=year, department__institution__ours=True).values_list("department", "department_name")
+    spelled = Spelling.objects.filter(year=year, department__institution__ours=True).values_list(
+        "department", "department_name"
+    )
     scored = Ranking.objects.filter(run__year=year).values_list("department", "department__name").distinct()
     return departments.map(dict(scored) | dict(spelled))
 
@@ -21,8 +23,24 @@ def rankings(run: Run, chosen: Iterable[Ranking]) -> pd.DataFrame:
 
 
 def ranking_table(run: Run, rows: pd.DataFrame) -> pd.DataFrame:
-    rows = rows.assign(department=department_names(run.year, rows["department"]), applicant=rows["number"], matching_level=rows["level"])
-    columns = ["department", "applicant", "rank", "probability", "matching_level", "score", "method", "name", "decision", "position", "pool"]
+    rows = rows.assign(
+        department=department_names(run.year, rows["department"]),
+        applicant=rows["number"],
+        matching_level=rows["level"],
+    )
+    columns = [
+        "department",
+        "applicant",
+        "rank",
+        "probability",
+        "matching_level",
+        "score",
+        "method",
+        "name",
+        "decision",
+        "position",
+        "pool",
+    ]
     return rows.sort_values("department", kind="stable")[columns].round({"probability": 9, "score": 9})
 
 
@@ -45,4 +63,6 @@ def choices(year: int) -> pd.DataFrame:
     rows = rows.merge(names).astype(dict.fromkeys(("position", "offered", "enrolled"), "Int64"))
     rows["location"] = rows["location_as_given"].map(places.counties())
     columns = "applicant institution department year name location decision position pool offered enrolled college domain subdomain"
-    return rows[[*columns.split(), "field_source", "location_as_given"]].sort_values(["applicant", "institution", "department"])
+    return rows[[*columns.split(), "field_source", "location_as_given"]].sort_values(
+        ["applicant", "institution", "department"]
+    )

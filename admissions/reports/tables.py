@@ -11,7 +11,8 @@ from admissions.imports.headers import COLUMNS
 
 FORMULA = re.compile(r"^(?=[=+\-@\t\r])")
 LABELS = {name: label for name, (label, _headers) in COLUMNS.items()} | {
-    "department": _("Department"),
+    "field_source": _("Source of the field"),
+    "location_as_given": _("Location as given"),
     "rank": _("Rank"),
     "probability": _("Enrolment probability"),
     "matching_level": _("Matching level"),
@@ -30,7 +31,9 @@ def to_csv(frame: pd.DataFrame) -> str:
     frame = frame.copy()
     for name, column in frame.items():
         if column.dtype.kind not in "biuf":
-            risky = {text: f"'{text}" for text in column.dropna().unique() if isinstance(text, str) and FORMULA.match(text)}
+            risky = {
+                text: f"'{text}" for text in column.dropna().unique() if isinstance(text, str) and FORMULA.match(text)
+            }
             frame[name] = column.replace(risky) if risky else column
     return frame.to_csv(index=False, lineterminator="\n")
 

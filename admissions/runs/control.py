@@ -23,12 +23,21 @@ def methods_for(method: str | None) -> list[str]:
     return [method] if method else [choice.value for choice in TRAINABLE]
 
 
+def settings_for(methods: list[str], changes: dict[str, Any]) -> Settings:
+    """The paper's settings, with whichever of `changes` have a value."""
+    given = {name: value for name, value in changes.items() if value is not None and value != []}
+    settings = replace(Settings(), variants=tuple(m for m in methods if m != Method.CHOICE), **given)
+    if not 0 < settings.criteria_lag < min(settings.modelling_lags) <= max(settings.modelling_lags) < 100:
+        raise Refused(_("The criteria year must be before the scored year, and the modelling years before that."))
+    if not (0 <= settings.min_auc <= 1 and 0 <= settings.min_hosmer_lemeshow <= 1 and 0 < settings.quota_factor <= 100):
+        raise Refused(_("A gate must be between 0 and 1, and the multiple of the quota between 0 and 100."))
+    return replace(settings, modelling_lags=tuple(sorted(set(settings.modelling_lags), reverse=True)))
+
+
 def start(year: int, method: str | None, owner: str, **changes: Any) -> Run:
     """Queue a run. Asking again for the run that is already going returns that one."""
     methods = methods_for(method)
-    settings = replace(Settings(), variants=tuple(m for m in methods if m != Method.CHOICE), **changes)
-    if not 0 < settings.criteria_lag < min(settings.modelling_lags, default=0):
-        raise Refused(_("The criteria year must be before the scored year, and the modelling years before that."))
+    settings = settings_for(methods, changes)
     if not Choice.objects.filter(year=year).exists():
         raise Refused(Job.Error.NO_APPLICANTS.label)
     stored = {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(settings).items()}
@@ -73,7 +82,9 @@ def is_stale(run: Run) -> bool:
 
 def progress(run: Run) -> dict[str, Any]:
     pieces = Q(kind=Job.Kind.SOLVE)
-    counts = run.jobs.aggregate(total=Count("id", filter=pieces), done=Count("id", filter=pieces & ~Q(state__in=Job.OPEN)))
+    counts = run.jobs.aggregate(
+        total=Count("id", filter=pieces), done=Count("id", filter=pieces & ~Q(state__in=Job.OPEN))
+    )
     going = run.state == Run.State.RUNNING
     percent = 5 + 90 * counts["done"] // counts["total"] if counts["total"] else 2
     return counts | {"percent": percent if going else 100, "stalled": going and queue.stalled(run.jobs.all())}
@@ -81,6 +92,11 @@ def progress(run: Run) -> dict[str, Any]:
 
 def failures(run: Run) -> list[dict[str, Any]]:
     return [
-        {"department": job.department and job.department.name, "solver": job.solver, "year": job.year, "error": job.get_error_display()}
+        {
+            "department": job.department and job.department.name,
+            "solver": job.solver,
+            "year": job.year,
+            "error": job.get_error_display(),
+        }
         for job in run.jobs.filter(state=Job.State.FAILED).select_related("department").order_by("id")
     ]

@@ -12,11 +12,29 @@ from admissions import bulk
 from admissions.models import Decision, Method, Ranking, Run, Score
 
 STAND_INS = (Method.CHOICE, Method.POOLED)
-FIELDS = ("department", "applicant", "number", "name", "rank", "probability", "level", "score", "method", "decision", "position", "pool", "enrolled")
+FIELDS = (
+    "department",
+    "applicant",
+    "number",
+    "name",
+    "rank",
+    "probability",
+    "level",
+    "score",
+    "method",
+    "decision",
+    "position",
+    "pool",
+    "enrolled",
+)
 SORTS: dict[str, tuple[Any, ...]] = {
     "rank": (),
     "applicant": ("number",),
-    "decision": (Case(*(When(decision=name, then=i) for i, name in enumerate(Decision.values)), default=9), "pool", F("position").asc(nulls_last=True)),
+    "decision": (
+        Case(*(When(decision=name, then=i) for i, name in enumerate(Decision.values)), default=9),
+        "pool",
+        F("position").asc(nulls_last=True),
+    ),
 }
 
 
@@ -50,7 +68,9 @@ def as_frame(rows: QuerySet[Any], *more: str) -> pd.DataFrame:
     return bulk.read(rows, *FIELDS, *more).astype({"position": "Int64", "enrolled": "Int64"})
 
 
-def narrowed(rows: QuerySet[Any], search: str = "", level: int | None = None, decision: str = "", sort: str = "") -> QuerySet[Any]:
+def narrowed(
+    rows: QuerySet[Any], search: str = "", level: int | None = None, decision: str = "", sort: str = ""
+) -> QuerySet[Any]:
     """`sort` is a key of SORTS, with a minus before it for the reverse order."""
     if search := search.strip():
         rows = rows.filter(Q(number__icontains=unicodedata.normalize("NFKC", search)) | Q(name__icontains=search))

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from django.utils import timezone
 
-from admissions import VERSION, bulk
+from admissions import bulk
 from admissions.jobs import queue
 from admissions.models import Applicant, Job, JobData, Ranking, Run, Score, Site
 from admissions.runs.frames import load_market
@@ -66,7 +66,10 @@ def _pieces(run: Run, market: Market, replayed: int | None) -> Iterator[tuple[Jo
     settings = _settings(run)
     for name in solvers_for(run.methods):
         for piece in solver(name).split(market, run.year, settings):
-            yield Job(kind=Job.Kind.SOLVE, run=run, solver=name, year=run.year, department_id=piece.department), pack(piece.arrays)
+            yield (
+                Job(kind=Job.Kind.SOLVE, run=run, solver=name, year=run.year, department_id=piece.department),
+                pack(piece.arrays),
+            )
     if replayed is None:
         return
     earlier, truth = backtest.replay(market, replayed, run.year), to_records(backtest.truth(market, replayed))
@@ -74,9 +77,13 @@ def _pieces(run: Run, market: Market, replayed: int | None) -> Iterator[tuple[Jo
     reusable = dict(solved.filter(year=replayed).values_list("fingerprint", "id"))
     for name in solvers_for(run.methods):
         for piece in solver(name).split(earlier, replayed, settings):
-            arrays = piece.arrays | {"truth": truth if piece.department is None else truth[truth["department"] == piece.department]}
+            arrays = piece.arrays | {
+                "truth": truth if piece.department is None else truth[truth["department"] == piece.department]
+            }
             job = Job(kind=Job.Kind.SOLVE, run=run, solver=name, year=replayed, department_id=piece.department)
-            job.fingerprint = _fingerprint([source_digest(), name, replayed, run.settings if name == "paper" else None], arrays)
+            job.fingerprint = _fingerprint(
+                [source_digest(), name, replayed, run.settings if name == "paper" else None], arrays
+            )
             if result := job.fingerprint in reusable and JobData.objects.filter(job=reusable[job.fingerprint]).first():
                 job.state = Job.State.DONE
                 yield job, bytes(result.arrays)
@@ -128,7 +135,9 @@ def _store(run: Run, rankings: list[method.Ranking], tables: list[pd.DataFrame])
         )
         for ranking in rankings
     )
-    if filled := [table.assign(ranking_id=ranking.id) for ranking, table in zip(saved, tables, strict=True) if len(table)]:
+    if filled := [
+        table.assign(ranking_id=ranking.id) for ranking, table in zip(saved, tables, strict=True) if len(table)
+    ]:
         scores = pd.concat(filled)
         if Site.get().revision != run.revision:  # somebody may have been erased since the snapshot
             scores = scores[scores["applicant_id"].isin(bulk.read(Applicant.objects.filter(year=run.year), "id")["id"])]
@@ -155,7 +164,7 @@ def finish(job: Job) -> None:
     if not ranked:
         raise queue.JobFailed(Job.Error.NO_RANKING)
     replays: dict[str, list[np.ndarray]] = {}
-    for data in JobData.objects.filter(job__run=run).order_by("job").values_list("arrays", flat=True):
+    for data in JobData.objects.filter(job__run=run).order_by("job__department__key").values_list("arrays", flat=True):
         for name, rows in unpack(bytes(data)).items():
             replays.setdefault(name, []).append(rows)
     results = {name: backtest.evaluate(pd.DataFrame(np.concatenate(rows))) for name, rows in replays.items()}
@@ -175,5 +184,7 @@ def finish(job: Job) -> None:
         )
         # Of equal replays, only the newest is needed for reuse.
         same = run.jobs.exclude(fingerprint="").values("fingerprint")
-        JobData.objects.filter(job__fingerprint__in=same).exclude(job__run__state=Run.State.RUNNING).exclude(job__run=run).delete()
+        JobData.objects.filter(job__fingerprint__in=same).exclude(job__run__state=Run.State.RUNNING).exclude(
+            job__run=run
+        ).delete()
     bulk.analyse(Score)

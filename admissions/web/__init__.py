@@ -1,0 +1,1 @@
+"""Thin views: check access, call a report or an action, render."""

@@ -35,14 +35,19 @@ class Command(base.Command):
         parser.add_argument("--skip-conflicts", action="store_true", help="load the rest without the applicants named")
         parser.add_argument("--remove", choices=REMOVALS[1:], default="", help="remove what the files no longer have")
         parser.add_argument("--overwrite-corrections", action="store_true", help="replace values corrected by hand")
-        parser.add_argument("--map", action="append", default=[], metavar="HEADER=COLUMN", help="remembered once loaded")
+        parser.add_argument(
+            "--map", action="append", default=[], metavar="HEADER=COLUMN", help="remembered once loaded"
+        )
         parser.add_argument("--preview", action="store_true", help="say what would change, and change nothing")
 
     def run(self, **options: Any) -> None:
         headers = {header: column for header, _, column in (entry.rpartition("=") for entry in options["map"])}
         if "" in headers or set(headers.values()) - {"", *COLUMNS}:
             raise Refused(f"--map takes HEADER=COLUMN, where COLUMN is empty or one of: {', '.join(COLUMNS)}")
-        chosen = Options(*(options[name] for name in ("year", "institution", "skip_conflicts", "remove", "overwrite_corrections")), headers)
+        chosen = Options(
+            *(options[name] for name in ("year", "institution", "skip_conflicts", "remove", "overwrite_corrections")),
+            headers,
+        )
         with ExitStack() as stack:
             try:
                 files = [File(stack.enter_context(path.open("rb"))) for path in _files(options["paths"])]
@@ -73,19 +78,27 @@ class Command(base.Command):
                 self.say(f"{message['level']}: and {message['more']} more like it")
         if upload.preview["blocked"]:
             skippable = all(message["level"] != "error" for message in messages)
-            raise Refused("Nothing was imported." + " Mend these rows, or load the rest with --skip-conflicts." * skippable)
+            raise Refused(
+                "Nothing was imported." + " Mend these rows, or load the rest with --skip-conflicts." * skippable
+            )
         if any((catalogue := upload.preview["catalogue"]).values()):
             self.stdout.write(f"catalogue: {catalogue['added']} added, {catalogue['changed']} changed")
         for year in upload.preview["years"]:
             for name in ("applicants", "choices", "quotas"):
                 counts = year[name]
-                self.stdout.write(f"{year['year']} {name}: {counts['added']} added, {counts['changed']} changed, {counts['removed']} removed")
+                self.stdout.write(
+                    f"{year['year']} {name}: {counts['added']} added, {counts['changed']} changed, {counts['removed']} removed"
+                )
             if year["skipped"]:
                 self.say(f"note: {year['year']}: {year['skipped']} applicants were left out for their conflicts")
             if year["absent"]["choices"]:
-                self.say(f"note: {year['year']}: {year['absent']['choices']} stored choices of these applicants are not in the files, and are kept (--remove lists)")
+                self.say(
+                    f"note: {year['year']}: {year['absent']['choices']} stored choices of these applicants are not in the files, and are kept (--remove lists)"
+                )
             if year["absent"]["applicants"]:
-                self.say(f"note: {year['year']}: {year['absent']['applicants']} stored applicants are not in the files, and are kept (--remove year)")
+                self.say(
+                    f"note: {year['year']}: {year['absent']['applicants']} stored applicants are not in the files, and are kept (--remove year)"
+                )
 
 
 def _files(paths: list[Path]) -> Iterator[Path]:
@@ -93,7 +106,9 @@ def _files(paths: list[Path]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():
             yield path
-        elif found := [p for p in sorted(path.iterdir()) if p.suffix.lower() in SUFFIXES and p.is_file() and p.name[0] not in ".~"]:
+        elif found := [
+            p for p in sorted(path.iterdir()) if p.suffix.lower() in SUFFIXES and p.is_file() and p.name[0] not in ".~"
+        ]:
             yield from found
         else:
             raise Refused(f"{path} holds no CSV, XLSX, XLS or ODS file.")

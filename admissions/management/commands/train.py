@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from collections import Counter
 from importlib import import_module
 from typing import Any
 
@@ -23,17 +24,21 @@ class Command(base.Command):
         paper = parser.add_argument_group("settings of the published method (docs/method.md)")
         for name in SETTINGS[:3]:
             paper.add_argument(f"--{name.replace('_', '-')}", type=float)
-        paper.add_argument("--quota-with-waitlist", action="store_true", default=None)
+        paper.add_argument("--quota-with-waitlist", action="store_true")
         paper.add_argument("--criteria-lag", type=int)
         paper.add_argument("--modelling-lags", type=int, nargs="+")
 
     def run(self, **options: Any) -> None:
-        run = control.start(options["year"], options["method"], "", **{n: options[n] for n in SETTINGS if options[n] is not None})
+        run = control.start(options["year"], options["method"], "", **{n: options[n] for n in SETTINGS})
         try:
             import_module("admissions.runs.steps")  # once, rather than in every process
             for name in solvers_for(run.methods):
                 solver(name)
-            local.drain(run.jobs.all(), settings.WORKERS, lambda: self.say_once(f"Training: {control.progress(run)['percent'] // 10 * 10}%"))
+            local.drain(
+                run.jobs.all(),
+                settings.WORKERS,
+                lambda: self.say_once(f"Training: {control.progress(run)['percent'] // 10 * 10}%"),
+            )
         except KeyboardInterrupt:
             queue.stop_run(run, Run.State.CANCELLED)
         run.refresh_from_db()
@@ -43,7 +48,7 @@ class Command(base.Command):
             raise Refused(f"Run {run.id} {'failed' if run.state == Run.State.FAILED else 'was cancelled'}.")
         if run.inputs["lacking"]:
             self.say(f"The data has no {', '.join(run.inputs['lacking'])}; the features made from these were left out.")
-        if gaps := run.rankings.exclude(gap="").values("department").distinct().count():
-            self.say(f"The published method has no ranking for {gaps} departments; the method column names their stand-in.")
+        for method, gaps in sorted(Counter(run.rankings.exclude(gap="").values_list("method", flat=True)).items()):
+            self.say(f"Departments that `{method}` cannot rank: {gaps}. The method column names their stand-in.")
         self.say(f"Run {run.id} finished. Once it is published, committees see `{run.lead}` first.")
         self.stdout.write(str(run.id))

@@ -1,0 +1,29 @@
+"""A template for each kind of file, with a few invented rows."""
+
+import pandas as pd
+
+OURS, RIVAL = "範例大學", "國立示範大學"
+TEMPLATES: dict[str, tuple[str, list[tuple[object, ...]]]] = {
+    "choices": (
+        "year applicant name location institution department decision position pool offered enrolled",
+        [
+            (113, "01000001", "王○明", "臺北市", OURS, "會計學系", "正取", 1, None, None, None),
+            (113, "01000001", "王○明", "臺北市", RIVAL, "經濟學系", "備取", 12, None, None, None),
+            (113, "01000002", "林○華", "臺中市", OURS, "會計學系", "未錄取", None, None, None, None),
+        ],
+    ),
+    "placements": ("year applicant placement", [(113, "01000001", f"{OURS} 會計學系"), (113, "01000002", None)]),
+    "quotas": ("year institution department quota waitlist last_reached", [(113, OURS, "會計學系", 40, 80, None)]),
+    "programmes": (
+        "institution department college domain subdomain city sector kind",
+        [
+            (OURS, "會計學系", "管理學院", "商業、管理及法律", "041", "新北市", "私立", "一般"),
+            (RIVAL, "經濟學系", "社會科學院", "社會科學、新聞學及圖書資訊", "031", "臺北市", "公立", "一般"),
+        ],
+    ),
+}
+
+
+def template(kind: str) -> pd.DataFrame:
+    columns, rows = TEMPLATES[kind]
+    return pd.DataFrame(rows, columns=columns.split(), dtype=object)

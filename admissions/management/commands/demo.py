@@ -1,0 +1,46 @@
+import io
+import tempfile
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import call_command
+
+from admissions.home import secret
+from admissions.management.commands import serve
+from admissions.models import Department, Role, Run, User
+from modeling import synthetic
+
+YEAR = 2026
+
+
+class Command(serve.Command):
+    help = "Serve a synthetic university, trained and published, from a data folder of its own."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--applicants", type=float, default=1, help="size: a multiple of each department's applicants"
+        )
+        parser.add_argument("--departments", type=float, default=1, help="size: a multiple of the 34 departments")
+
+    def prepare(self, options: dict[str, Any]) -> None:
+        if not Run.objects.filter(year=YEAR, published=True).exists():
+            self.say("Simulating five years of a synthetic university.")
+            files = synthetic.simulate(synthetic.Size().scaled(options["applicants"], options["departments"]), YEAR)
+            with tempfile.TemporaryDirectory() as folder:
+                files.undecided().write(Path(folder))
+                call_command("load", folder, stdout=io.StringIO())
+            for year in (YEAR - 1, YEAR):  # the earlier one shows how a forecast fared
+                call_command("train", year=year, stdout=io.StringIO())
+                call_command("publish", year=year)
+        password = secret("demo-password", 9)
+        for role in Role.values:
+            user, created = User.objects.get_or_create(email=f"{role}@demo.example", defaults={"role": role})
+            if created:
+                user.set_password(password)
+                user.save()
+            if created and role == Role.MEMBER:
+                user.departments.set(Department.objects.filter(institution__ours=True).order_by("-name")[2:4])
+            self.stdout.write(f"{user.email}  {password}")
+        self.stdout.flush()

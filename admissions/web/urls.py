@@ -1,0 +1,47 @@
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from admissions.web import account, data, health, people, rankings, runs, uploads
+
+department = [
+    path("", rankings.ranking, name="ranking"),
+    path("ranking.<slug:extension>", rankings.ranking_download, name="ranking-download"),
+    path("applicants/<int:applicant_id>/", rankings.applicant, name="applicant"),
+]
+year = [
+    path("", data.year, name="year"),
+    path("undo/", data.undo, name="undo"),
+    path("quotas/", data.quotas, name="quotas"),
+    path("applicants/", data.applicants, name="applicants"),
+    path("choices.<slug:extension>", data.choices_download, name="choices-download"),
+]
+run = [
+    path("", runs.run, name="run"),
+    path("publish/", runs.publish, name="publish"),
+    path("cancel/", runs.cancel, name="cancel"),
+    path("rankings.<slug:extension>", runs.run_download, name="run-download"),
+]
+urlpatterns = [
+    path("", rankings.home, name="home"),
+    path("about/", rankings.about, name="about"),
+    path("departments/<int:department_id>/<int:year>/", include(department)),
+    path("years/<int:year>/", include(year)),
+    path("data/", data.data, name="data"),
+    path("applicants/<int:applicant_id>/", data.applicant, name="edit-applicant"),
+    path("uploads/", uploads.receive, name="uploads"),
+    path("uploads/<int:upload_id>/", uploads.upload, name="upload"),
+    path("templates/<slug:kind>.<slug:extension>", uploads.template, name="template"),
+    path("runs/", runs.runs, name="runs"),
+    path("runs/<int:run_id>/", include(run)),
+    path("people/", people.index, name="people"),
+    path("people/<int:user_id>/", people.person, name="person"),
+    path("account/", account.account, name="account"),
+    path("login/", account.Login.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("setup/<str:token>/", account.setup, name="setup"),
+    path("welcome/<uidb64>/<token>/", account.set_password, name="set-password"),
+    path("language/", login_not_required(set_language), name="language"),
+    path("health/", health.health, name="health"),
+]

@@ -1,0 +1,43 @@
+// Everything here is an enhancement of pages that the server renders.
+const plotlyUrl = document.currentScript.dataset.plotly;
+let plotlyLoaded;
+
+// Plotly is large, so only pages with a chart fetch it.
+async function drawCharts() {
+  const charts = document.querySelectorAll(".chart:not(.drawn)");
+  if (!charts.length) return;
+  charts.forEach((chart) => chart.classList.add("drawn"));
+  plotlyLoaded ??= new Promise((onload) => {
+    document.head.append(Object.assign(document.createElement("script"), { src: plotlyUrl, onload }));
+  });
+  await plotlyLoaded;
+  for (const chart of charts) {
+    const { data, layout } = JSON.parse(chart.querySelector("script").textContent);
+    Plotly.newPlot(chart, data, layout, { displayModeBar: false, responsive: true });
+  }
+}
+
+drawCharts();
+document.addEventListener("htmx:afterSettle", drawCharts);
+document.addEventListener("htmx:beforeCleanupElement", ({ target }) => {
+  if (target.classList?.contains("js-plotly-plot")) Plotly.purge(target);
+});
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful) document.getElementById("offline").hidden = true;
+});
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, () => (document.getElementById("offline").hidden = false));
+}
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll("details.menu[open]")) if (!menu.contains(except)) menu.open = false;
+}
+document.addEventListener("click", ({ target }) => closeMenus(target));
+document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
+
+if (document.querySelector("[data-print]")) addEventListener("load", () => print());

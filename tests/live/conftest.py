@@ -1,0 +1,55 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.stack import Seatwise, Services
+from modeling import synthetic
+from tests.markets import SMALL
+
+
+@pytest.fixture(scope="session")
+def services():
+    with Services() as running:
+        yield running
+
+
+@pytest.fixture
+def campus(services, tmp_path):
+    """An empty installation on PostgreSQL and Redis."""
+    return Seatwise(tmp_path / "campus", **services.environment(), SEATWISE_JOB_LEASE="3")
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    return Seatwise(tmp_path / "embedded", SEATWISE_JOB_LEASE="3")
+
+
+@pytest.fixture(scope="session")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    synthetic.simulate(SMALL).undecided().write(folder)
+    return folder
+
+
+@pytest.fixture
+def new_page():
+    """Opens a page in a browser profile of its own. A script error or a request to another host fails the test."""
+    expect.set_options(timeout=60_000)
+    faults = []
+    with sync_playwright() as playwright:
+        program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+        def open_page(site, **options):
+            page = browser.new_context(base_url=site.url, **{"locale": "en"} | options).new_page()
+            page.on("pageerror", faults.append)
+            page.on(
+                "console", lambda message: "Content Security Policy" in message.text and faults.append(message.text)
+            )
+            page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or faults.append(r.url))
+            return page
+
+        yield open_page
+    assert faults == []

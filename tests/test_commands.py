@@ -1,0 +1,50 @@
+"""The commands as an office's script runs them, on the embedded default."""
+
+import pytest
+
+from benchmarks.stack import Seatwise
+from modeling import synthetic
+from tests.markets import SMALL
+from tests.office import read_csv
+
+
+@pytest.fixture(scope="module")
+def seatwise(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    synthetic.simulate(SMALL).undecided().write(folder)
+    (folder / "README.md").write_text("Not a table.")
+    site = Seatwise(tmp_path_factory.mktemp("home"))
+    assert "2026 quotas: 4 added" in site.run("load", folder).stdout
+    return site
+
+
+def test_train_publish_and_export_need_no_server(seatwise):
+    first = seatwise.run("train", "--year", 115).stdout.strip()
+    seatwise.run("publish", "--year", 2026)
+    second = seatwise.run("train", "--year", 2026, "--method", "paper-aic").stdout.strip()
+    export = seatwise.run("export", "rankings", "--year", 2026, "--method", "paper")
+    assert f"Run {first} (published)" in export.stderr
+    rankings, choices = read_csv(export.stdout), read_csv(seatwise.run("export", "choices", "--year", 2026).stdout)
+    assert list(rankings)[:7] == ["department", "applicant", "rank", "probability", "matching_level", "score", "method"]
+    own = choices[choices["institution"] == synthetic.OURS]
+    assert sorted(zip(rankings["department"], rankings["applicant"], strict=True)) == sorted(
+        zip(own["department"], own["applicant"], strict=True)
+    )
+    refused = seatwise.run("export", "rankings", "--year", 2026, "--method", "paper", "--run", second, check=False)
+    assert (refused.returncode, refused.stdout) == (1, "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("load nowhere.csv", "nowhere.csv: No such file"),
+        ("train --year 2023", "No earlier year"),
+        ("publish --year 2024", "no finished run"),
+        ("export choices --year 2001", "no choices"),
+    ],
+)
+def test_a_failure_exits_non_zero_with_its_cause(seatwise, arguments, message):
+    done = seatwise.run(*arguments.split(), check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
