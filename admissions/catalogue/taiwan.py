@@ -15,27 +15,25 @@ DOMAINS = {
     "10": "服務",
     "99": "其他",
 }
-# The Ministry names no colleges, so each subdomain has the one that usually teaches it.
-COLLEGES = {
-    code: college
-    for college, codes in {
-        "教育學院": "011",
-        "藝術學院": "021",
-        "文學院": "022 023",
-        "社會科學院": "031 092",
-        "傳播學院": "032",
-        "管理學院": "041 104",
-        "法學院": "042",
-        "理學院": "051 052 053 054",
-        "資訊學院": "061",
-        "工學院": "071 072 073",
-        "農學院": "081 082 083 084",
-        "醫學院": "091 102",
-        "民生學院": "101 103",
-        "跨領域學院": "999",
-    }.items()
-    for code in codes.split()
+# Each subdomain with the college that usually teaches it, since the Ministry names no colleges.
+_BY_COLLEGE = {
+    "教育學院": {"011": "教育"},
+    "藝術學院": {"021": "藝術"},
+    "文學院": {"022": "人文", "023": "語文"},
+    "社會科學院": {"031": "社會及行為科學", "092": "社會福利"},
+    "傳播學院": {"032": "新聞學及圖書資訊"},
+    "管理學院": {"041": "商業及管理", "104": "運輸服務"},
+    "法學院": {"042": "法律"},
+    "理學院": {"051": "生命科學", "052": "環境", "053": "物理、化學及地球科學", "054": "數學及統計"},
+    "資訊學院": {"061": "資訊通訊科技"},
+    "工學院": {"071": "工程及工程業", "072": "製造及加工", "073": "建築及營建工程"},
+    "農學院": {"081": "農業", "082": "林業", "083": "漁業", "084": "獸醫"},
+    "醫學院": {"091": "醫藥衛生", "102": "衛生及職業衛生服務"},
+    "民生學院": {"101": "餐旅及民生服務", "103": "安全服務"},
+    "跨領域學院": {"999": "其他"},
 }
+COLLEGES = {code: college for college, subdomains in _BY_COLLEGE.items() for code in subdomains}
+SUBDOMAINS = {code: name for subdomains in _BY_COLLEGE.values() for code, name in subdomains.items()}
 # Each county, with the towns and well-known test sites whose names do not say where they are.
 COUNTIES = {
     "臺北市": "臺灣大學 臺灣師範大學 臺灣師大 臺灣科技大學 政治大學 政大附中 師大附中 建國中學 建國高中 北一女 中山女 育達高中 東吳大學 世新大學",

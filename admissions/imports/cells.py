@@ -64,7 +64,7 @@ def exam_number(cell: str) -> str:
     if (
         len(value) > limits.TEXT
         or SPREADSHEET_ERROR.fullmatch(value)
-        or re.fullmatch(r"[\W_]+|n/a|nan|null|-?inf(inity)?", value, re.I)
+        or re.fullmatch(r".* .*|[\W_]+|n/a|nan|null|-?inf(inity)?", value, re.I)
     ):
         raise Problem("bad_number")
     return value
@@ -86,10 +86,10 @@ def count(cell: str) -> int | None:
 
 def year(cell: str) -> int:
     """ROC years count from 1912."""
-    match = re.fullmatch(
-        r"(?:民國|西元|ROC|AY)? ?(\d{2,4})(?:[.,]0+)? ?(?:學年度?|年度?)?", _plain(cell), re.IGNORECASE
-    )
-    number = int(match[1]) if match else 0
+    try:
+        number = count(re.sub(r"^(?:民國|西元|ROC|AY)|(?:學年度?|年度?)$", "", _plain(cell), flags=re.IGNORECASE)) or 0
+    except Problem:
+        number = 0
     if 80 <= number < 190:
         return number + 1911
     if 1990 <= number <= 2100:

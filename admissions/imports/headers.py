@@ -49,7 +49,7 @@ COLUMNS = {
     "college": (_("College"), "學院 學院名稱 所屬學院 faculty"),
     "domain": (_("Domain"), "領域 領域名稱"),
     "subdomain": (_("Subdomain"), "學門 學門名稱 學門代碼"),
-    "city": (_("City or county"), "縣市 縣市名稱 縣市別 county"),
+    "city": (_("City or county"), "cityorcounty 縣市 縣市名稱 縣市別 county"),
     "sector": (_("Sector"), "公私立 設立別 公私立別"),
     "kind": (_("Kind"), "體系別 體系"),
     "field_code": (_("The Ministry's department code"), "科系代碼"),

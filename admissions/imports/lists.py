@@ -16,7 +16,7 @@ FOREIGN_SCHOOL = re.compile(r"(?i)[^/]*?\b(?:universi\w+|college|institut\w+|pol
 HARD_BREAK = re.compile(r"[\r\n;；|｜]+")
 SOFT_BREAK = re.compile(r"[、,，/\s]+")
 BULLET = re.compile(r"^(?:\d{1,2}[.、)）]|[(（]\d{1,6}[)）]|[•*])\s*")
-JOINT = " -－–—/:：,，_"
+JOINT = " -－–—/／:：,，_"
 
 
 class Listed(NamedTuple):
@@ -45,9 +45,8 @@ class ListReader:
                 known = text[:end]
             elif key not in self.beginnings and end > 3:
                 break
-        match = SCHOOL.match(text) or FOREIGN_SCHOOL.match(text)
-        shaped = match[0] if match else ""
-        return shaped if len(shaped) > len(known) and (not known or shaped != text or not text.isascii()) else known
+        match = SCHOOL.match(text) or (None if known else FOREIGN_SCHOOL.match(text))
+        return max(known, match[0] if match else "", key=len)
 
     def choices(self, cell: str) -> tuple[Listed, ...]:
         found: list[Listed] = []

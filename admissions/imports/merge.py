@@ -46,7 +46,7 @@ def merge(before: State, incoming: Incoming, own: list[int], remove: str, spared
         "applicants": applicants[numbers(applicants).isin(numbers(choices))],
         "choices": choices,
         "quotas": quotas,
-        "spellings": spellings[spellings.index.isin(used, level="department_id")],
+        "spellings": spellings[spellings.index.isin(used)],
     }
 
 

@@ -24,6 +24,9 @@ ERRORS = {
         "This installation belongs to %(value)s, and these files or options name another university."
     ),
     "nobody": _("Nobody in these files applied to %(value)s. Check its name, and upload the lists before the results."),
+    "not_our_department": _(
+        "No school is given, and “%(value)s” is not one of our departments. Say which column is the school, or add one."
+    ),
     "anonymous_year": _(
         "The exam numbers of %(value)s have been stripped, so its applicants can no longer be matched."
     ),
@@ -88,7 +91,10 @@ def spell_out(preview: dict[str, Any]) -> list[dict[str, Any]]:
         | {
             "level": "error" if code in ERRORS else "conflict" if code in CONFLICTS else "note",
             "more": message["count"] - len(message["examples"]),
-            "examples": [e | {"where": where(e), "text": TEXTS[code] % e} for e in message["examples"]],
+            "examples": [
+                e | {"where": where(e), "text": TEXTS[code] % {"value": " ".join(e["value"].split())}}
+                for e in message["examples"]
+            ],
         }
         for code in TEXTS
         for message in preview.get("messages", [])

@@ -7,18 +7,17 @@ from typing import Any
 import pandas as pd
 
 from admissions.catalogue.names import school_key
-from admissions.imports import checks, limits, state
+from admissions.imports import checks, limits, screening, state
 from admissions.imports.headers import Vocabulary
 from admissions.imports.merge import Incoming, keep_corrections, merge
 from admissions.imports.options import Options
-from admissions.imports.reading import SEATS, Reading
+from admissions.imports.reading import Reading
 from admissions.imports.register import Register
 from admissions.imports.report import Report
-from admissions.imports.state import Change, differs, numbers
+from admissions.imports.state import Change, numbers
+from admissions.imports.summary import summarise
 from admissions.models import HeaderAlias, Quota, Site, Spelling, Year
 from modeling.market import TRAITS
-
-EXAMPLES = 12
 
 
 @dataclass
@@ -68,6 +67,7 @@ def make_plan(files: Iterable[tuple[str, bytes]], count: int, options: Options, 
         return plan
 
     frames = {name: plan.register.identify_rows(frames[name]) for name in ("programmes", *Incoming._fields)}
+    screening.check_schoolless(plan.report, frames)
     _plan_catalogue(plan, frames.pop("programmes"))
     for rows in frames.values():
         plan.report.add_cell_problems(rows[rows["year"].isna()])
@@ -94,17 +94,8 @@ def _settle_institution(plan: Plan, frames: dict[str, pd.DataFrame], needed: boo
         plan.report.add("no_institution")
 
 
-def _sound(plan: Plan, rows: pd.DataFrame, keys: list[str], values: list[str]) -> pd.DataFrame:
-    """Rows about departments, without those that cannot be read or that contradict each other."""
-    plan.report.add_cell_problems(rows)
-    rows = rows[rows["problem"].isna()]
-    clashing = checks.disagreeing(rows, keys, values)
-    plan.report.add_rows("different_values", clashing, "department")
-    return rows.drop(clashing.index)
-
-
 def _plan_catalogue(plan: Plan, rows: pd.DataFrame) -> None:
-    rows = _sound(plan, rows, ["source", "department_id"], list(TRAITS))
+    rows = screening.sound(plan.report, rows, ["source", "department_id"], list(TRAITS))
     for number, traits in rows.groupby("department_id")[list(TRAITS)].last().to_dict("index").items():
         stored = plan.register.departments[number][1].given
         given = stored | {name: value for name, value in traits.items() if pd.notna(value)}
@@ -119,7 +110,7 @@ def _plan_year(plan: Plan, year: int, incoming: Incoming) -> None:
     if (len(incoming.choices) or len(incoming.placements)) and Year.objects.filter(year=year, anonymous=True).exists():
         report.add("anonymous_year", year)
         return
-    incoming, skipped = _our_rows(plan, incoming, stored, before["quotas"].index.unique("department_id"))
+    incoming, skipped = screening.our_rows(report, plan.register, incoming, before)
     if (incoming.choices.drop_duplicates(["number", "department_id"])["number"].value_counts() > limits.CHOICES).any():
         report.add("too_many_choices", limits.CHOICES, int(incoming.choices["source"].iloc[0]))
         return
@@ -145,70 +136,4 @@ def _plan_year(plan: Plan, year: int, incoming: Incoming) -> None:
         report.add("kept_corrections", kept)
     change = Change(year, before, ids, after)
     plan.changes.append(change)
-    plan.years.append(_summary(plan, change, incoming, after, skipped))
-
-
-def _our_rows(plan: Plan, incoming: Incoming, stored: pd.Index, with_quota: pd.Index) -> tuple[Incoming, set[str]]:
-    """Leave out other people and other universities' quotas, and name the applicants who have an unreadable row."""
-    (choices, placements, quotas), report, own = incoming, plan.report, plan.register.own_ids()
-    maybe_ours = choices["department_id"].isin([*own, 0]) | choices["problem"].isin(
-        ["no_department", "no_school", "extra_cells"]
-    )
-    maybe_ours |= choices["whole"] & choices["problem"].notna()
-    ours = {*stored, *choices["number"][maybe_ours].dropna().unique()}
-    strangers = {*choices["number"].dropna().unique(), *placements["number"].dropna()} - ours
-    choices = choices[~choices["number"].isin(strangers) & (choices["number"].notna() | choices["problem"].notna())]
-    placements = placements[~placements["number"].isin(strangers)]
-    if strangers and choices.empty and placements.empty and plan.register.ours:
-        report.add("nobody", plan.register.ours.name)
-    elif strangers:
-        report.add("not_ours", len(strangers))
-
-    unreadable = pd.concat(
-        [
-            rows.loc[rows["problem"].notna(), ["number", "source", "row", "problem", "value"]]
-            for rows in (choices, placements)
-        ]
-    )
-    report.add_cell_problems(unreadable)
-    if others := (~quotas["department_id"].isin([*own, 0])).sum():
-        report.add("other_quotas", others)
-    quotas = quotas[quotas["department_id"].isin([*own, 0])]
-    known = quotas["department_id"].isin([*with_quota, *quotas["department_id"][quotas["quota"].notna()]])
-    quotas = quotas.assign(problem=quotas["problem"].mask(quotas["problem"].isna() & ~known, "no_quota"))
-    readable = (rows[rows["problem"].isna()] for rows in (choices, placements))
-    return Incoming(*readable, _sound(plan, quotas, ["department_id"], list(SEATS))), set(unreadable["number"].dropna())
-
-
-def _summary(plan: Plan, change: Change, incoming: Incoming, after: state.State, skipped: set[str]) -> dict[str, Any]:
-    """Counts, what the two ways of removing would take, and a few of the values that would be replaced or removed."""
-    choices = after["choices"]
-    listed = pd.MultiIndex.from_frame(incoming.choices[["number", "department_id"]]).unique()
-    absent = numbers(choices)[
-        (listed.get_indexer(choices.index) < 0) & ~numbers(choices).isin(skipped) & (len(listed) > 0)
-    ]
-    here = absent.isin(incoming.choices["number"])
-    examples = []
-    for name in ("quotas", "applicants", "choices"):
-        table = change.tables[name]
-        replaced = (differs(table.old, table.changed) & table.old.notna()).drop(columns="corrected")
-        for key in replaced.index[replaced.any(axis=1)][:EXAMPLES]:
-            for column in replaced.columns[replaced.loc[key]]:
-                values = [_shown(frame.at[key, column]) for frame in (table.old, table.changed)]
-                examples.append({"what": _label(plan, key), "column": column, "old": values[0], "new": values[1]})
-    return {
-        "year": change.year,
-        **{name: change.tables[name].counts() for name in ("applicants", "choices", "quotas")},
-        "skipped": len(skipped),
-        "absent": {"choices": int(here.sum()), "applicants": absent[~here].nunique()},
-        "replaced": examples[:EXAMPLES],
-        "removed": [_label(plan, key) for key in change.tables["choices"].removed.index[:EXAMPLES]],
-    }
-
-
-def _label(plan: Plan, key: tuple[Any, ...]) -> str:
-    return " ".join(part if isinstance(part, str) else plan.register.label(part) for part in key)
-
-
-def _shown(value: Any) -> str:
-    return "" if pd.isna(value) else value if isinstance(value, str) else str(int(value))
+    plan.years.append(summarise(plan.register, change, incoming, after, skipped))

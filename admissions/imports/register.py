@@ -26,10 +26,10 @@ class Register:
         return self.ids[school, key(name)]
 
     def identify_rows(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Add `department_id` (0 where there is no department). A department with no school is one of ours."""
-        named = frame["department"].notna()
+        """Add `department_id`, 0 where there is no department. One that is `schoolless` is taken for one of ours."""
+        schoolless = frame["department"].notna() & frame["institution"].isna()
         frame = frame.assign(
-            institution=frame["institution"].mask(named & frame["institution"].isna(), self.ours and self.ours.name)
+            schoolless=schoolless, institution=frame["institution"].mask(schoolless, self.ours and self.ours.name)
         )
         groups = frame.groupby(["institution", "department"])
         numbers = np.array([*(self.identify(school, name) for school, name in groups.size().index), 0])

@@ -63,11 +63,13 @@ def result(cell: str) -> Result:
 
 def split_result(text: str) -> tuple[str, Result]:
     """A choice's name, and the result written after it if there is one."""
-    if match := SUFFIX.search(text, 1):
-        return text[: match.start()], _result(match)
-    if re.search(r"[-－](?:\w{0,6}[-－])?\w{0,6}(?:[正備]取|[正備]\d|錄取|遞補)\S*$", text):
+    match = SUFFIX.search(text, 1)
+    name = text[: match.start()] if match else text
+    if re.search(
+        r"[-－](?:\w{0,6}[-－])?\w{0,6}(?:[正備]取|[正備]\d|錄取|遞補|通過|審[核查]|[面甄]試|篩選|報到|分發)", name
+    ):
         raise Problem("bad_decision")
-    return text, Result()
+    return name, _result(match) if match else Result()
 
 
 def position(cell: str) -> int | None:

@@ -23,7 +23,7 @@ class Shape(NamedTuple):
         """Indexed by the keys, with just the values as columns, and NaN for everything unknown."""
         types = {key: TEXT if key == "number" else int for key in self.keys} | self.values
         rows = rows.reindex(columns=list(types)).astype(types)
-        return rows.set_index(pd.MultiIndex.from_frame(rows[self.keys]))[list(self.values)]
+        return rows.set_index(self.keys)
 
 
 SHAPES = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -119,15 +119,15 @@ def _collect(
     pieces: dict[int, list[np.ndarray]] = {position: [np.empty(0, object)] for position in meanings}
     seen = 0
     while chunk := [(number, row[: limits.COLUMNS]) for number, row in islice(rows, CHUNK)]:
-        grid = pd.DataFrame([row for _, row in chunk], dtype=object)
-        for position in range(len(headers), grid.shape[1]):
-            if position not in pieces and grid[position].any():
+        grid = dict(enumerate(zip_longest(*(row for _, row in chunk), fillvalue="")))
+        for position in range(len(headers), len(grid)):
+            if position not in pieces and any(grid[position]):
                 pieces[position] = [np.full(seen, "", dtype=object)]
         seen += len(chunk)
         if seen > room or seen * len(pieces) > limits.CELLS:
             raise Problem("too_many_rows", limits.ROWS)
         numbers.append(np.array([number for number, _ in chunk]))
         for position, found in pieces.items():
-            codes, distinct = pd.factorize(grid[position].to_numpy() if position in grid else np.full(len(chunk), None))
-            found.append(np.append(distinct.astype(object), "")[codes])
+            codes, distinct = pd.factorize(np.array(grid.get(position) or [""] * len(chunk), dtype=object))
+            found.append(distinct[codes])
     return np.concatenate(numbers), {position: np.concatenate(found) for position, found in pieces.items()}

@@ -49,7 +49,8 @@ def to_xlsx(sheets: dict[str, pd.DataFrame], note: str = "") -> bytes:
         for name, frame in sheets.items():
             sheet = workbook.add_worksheet(name[:31])
             sheet.freeze_panes(1, 0)
-            sheet.set_footer(f"&L{note}")
+            if note:
+                sheet.set_footer(f"&L{note}")
             for i, (_name, column) in enumerate(frame.items()):
                 sheet.set_column(i, i, 22, None if column.dtype.kind in "biuf" else as_text)
             sheet.write_row(0, 0, [*frame.columns, *([None, note] if note else [])], bold)

@@ -6,6 +6,7 @@ from django import template
 from django.utils.html import format_html, json_script
 from django.utils.translation import gettext as _
 
+from admissions.catalogue.taiwan import SUBDOMAINS
 from admissions.models import Decision, Method
 from admissions.reports.tables import LABELS
 
@@ -39,6 +40,11 @@ def year(value: int) -> str:
 @register.filter
 def method_name(value: str) -> str:
     return str(Method(value).label) if value else NOTHING
+
+
+@register.filter
+def subdomain_name(code: str) -> str:
+    return f"{code} {SUBDOMAINS.get(code, '')}".strip()
 
 
 @register.filter

@@ -3,7 +3,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from admissions.web import account, data, health, people, rankings, runs, uploads
+from admissions.web import account, catalogue, data, health, people, rankings, runs, uploads
 
 department = [
     path("", rankings.ranking, name="ranking"),
@@ -33,6 +33,10 @@ urlpatterns = [
     path("uploads/", uploads.receive, name="uploads"),
     path("uploads/<int:upload_id>/", uploads.upload, name="upload"),
     path("templates/<slug:kind>.<slug:extension>", uploads.template, name="template"),
+    path("catalogue/", catalogue.departments, name="catalogue"),
+    path("catalogue/<int:department_id>/", catalogue.department, name="catalogue-department"),
+    path("catalogue/places/", catalogue.places, name="places"),
+    path("catalogue/links/", catalogue.links, name="links"),
     path("runs/", runs.runs, name="runs"),
     path("runs/<int:run_id>/", include(run)),
     path("people/", people.index, name="people"),
