@@ -1,5 +1,6 @@
 """The `seatwise` command, which `manage.py` and `./run` also call."""
 
+import gc
 import os
 import sys
 
@@ -15,6 +16,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "admissions.settings"
     # Work is spread over processes; threads on top of them would fight for the same cores.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    gc.set_threshold(200_000)  # rows by the million would otherwise set off the collector all the time
 
     from django.core.management import execute_from_command_line
 

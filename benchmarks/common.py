@@ -1,10 +1,9 @@
 """What the benchmarks share."""
 
-import os
 import pickle
 import subprocess
+import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,18 +19,21 @@ class Cost(NamedTuple):
     megabytes: float  # the largest process
 
 
+# A process starts with its parent's peak memory on record, so a small one stands in between.
+METER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def measure(seatwise: Seatwise, *arguments: object, **environment: str) -> Cost:
-    started = time.perf_counter()
-    with tempfile.TemporaryFile() as errors:
-        command = [*seatwise.program, *map(str, arguments)]
-        process = subprocess.Popen(
-            command, env=seatwise.environment | environment, stdout=subprocess.DEVNULL, stderr=errors
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            errors.seek(0)
-            raise RuntimeError(errors.read().decode())
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+    command = [sys.executable, "-c", METER, *seatwise.program, *map(str, arguments)]
+    done = subprocess.run(command, env=seatwise.environment | environment, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return Cost(*map(float, done.stdout.split()))
 
 
 @contextmanager

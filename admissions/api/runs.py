@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
@@ -11,7 +12,9 @@ from admissions import access
 from admissions.api.base import OfficeReadsAdminWrites, Plain, View
 from admissions.api.uploads import YearField
 from admissions.models import Run
+from admissions.reports.paper import comparison
 from admissions.runs import control
+from admissions.runs.outcomes import fared
 
 
 class NewRunSerializer(Plain):
@@ -89,3 +92,18 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSetMix
     def cancel(self, request: Request, pk: str) -> Response:
         control.cancel(self.get_object(), self.user.email)
         return self.retrieve(request)
+
+    def finished(self) -> Run:
+        return get_object_or_404(Run, id=self.get_object().id, state=Run.State.FINISHED)
+
+    @extend_schema(responses=dict)
+    @action(detail=True)
+    def paper(self, request: Request, pk: str) -> Response:
+        """For each of the paper's variants: MP and trends by department, and Table 13."""
+        return Response({"variants": comparison(self.finished())})
+
+    @extend_schema(responses=dict)
+    @action(detail=True)
+    def outcome(self, request: Request, pk: str) -> Response:
+        """How each method fared against its year's outcomes; empty until they are in."""
+        return Response(fared(self.finished()))

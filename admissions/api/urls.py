@@ -2,7 +2,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
-from admissions.api import rankings, runs, uploads
+from admissions.api import paper, rankings, runs, uploads
 
 router = SimpleRouter()
 router.register("uploads", uploads.Uploads, "api-upload")
@@ -10,6 +10,7 @@ router.register("runs", runs.Runs, "api-run")
 
 department = [
     path("ranking/", rankings.RankedList.as_view(), name="api-ranking"),
+    path("workings/", paper.Workings.as_view(), name="api-workings"),
 ]
 urlpatterns = [
     *router.urls,

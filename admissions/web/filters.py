@@ -9,8 +9,10 @@ from django.utils.translation import gettext as _
 from admissions.catalogue.taiwan import SUBDOMAINS
 from admissions.models import Decision, Method
 from admissions.reports.tables import LABELS
+from admissions.web import wording
 
 register = template.Library()
+register.filter("term", wording.term)
 NOTHING = "–"
 
 

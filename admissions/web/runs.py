@@ -74,11 +74,7 @@ def runs(request: Request) -> HttpResponse:
 
 
 def run_page(request: Request, template: str, run: Run, **context: Any) -> HttpResponse:
-    return render(
-        request,
-        template,
-        context | {"run": run, "stale": control.is_stale(run), "has_paper": bool(run.settings["variants"])},
-    )
+    return render(request, template, context | {"run": run, "stale": control.is_stale(run)})
 
 
 @for_office

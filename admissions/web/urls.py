@@ -3,12 +3,13 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from admissions.web import account, catalogue, data, health, people, rankings, runs, uploads
+from admissions.web import account, catalogue, data, health, paper, people, rankings, runs, uploads
 
 department = [
     path("", rankings.ranking, name="ranking"),
     path("ranking.<slug:extension>", rankings.ranking_download, name="ranking-download"),
     path("applicants/<int:applicant_id>/", rankings.applicant, name="applicant"),
+    path("workings/", paper.department, name="workings"),
 ]
 year = [
     path("", data.year, name="year"),
@@ -21,6 +22,7 @@ run = [
     path("", runs.run, name="run"),
     path("publish/", runs.publish, name="publish"),
     path("cancel/", runs.cancel, name="cancel"),
+    path("paper/", paper.university, name="run-paper"),
     path("rankings.<slug:extension>", runs.run_download, name="run-download"),
 ]
 urlpatterns = [

@@ -13,8 +13,11 @@ from numba import njit
 PENALTY = 0.01
 CONVERGED = 1e-13  # Newton decrement: twice the objective still to gain
 TIE = 1e-7  # deviances this close are equal
-SCREEN = 0.6  # a column is refitted when this share of its estimated cost would make it the cheapest
-SLACK = 0.02
+STALE = 0.2  # the drift in log-odds after which a Hessian is worked out again
+DOUBT = 0.05  # the share by which a quadratic estimate may be off when it moves nobody's log-odds
+GIVE = 0.2  # the share of the penalty that a smaller model might trade for a lower deviance
+FAR = 2.0  # a move in log-odds at which it may be off by half
+compiled = njit(cache=True, fastmath=True, error_model="numpy")
 
 
 class Problem(NamedTuple):
@@ -24,6 +27,13 @@ class Problem(NamedTuple):
     successes: np.ndarray
     trials: np.ndarray
     penalty: float
+
+
+class Solution(NamedTuple):
+    beta: np.ndarray
+    deviance: float
+    covariance: np.ndarray
+    drift: float  # how far any row's log-odds may be from where `covariance` was worked out
 
 
 class Fit(NamedTuple):
@@ -58,22 +68,30 @@ def fit_path(x: np.ndarray, y: np.ndarray, costs: tuple[float, ...], penalty: fl
     return [Fit(w, k[1:]) for w, k in zip(weights, kept, strict=True)]
 
 
-@njit(cache=True, fastmath=True)
-def _evaluate(problem: Problem, beta: np.ndarray, residual: np.ndarray, variance: np.ndarray) -> tuple[float, float]:
+@compiled
+def _evaluate(
+    problem: Problem, beta: np.ndarray, eta: np.ndarray, residual: np.ndarray, variance: np.ndarray
+) -> tuple[float, float]:
     """The deviance, plain and penalised. Fills in each row's residual and variance."""
-    eta = beta @ problem.design
-    loss = 0.0
+    loss, product = 0.0, 1.0
     for i in range(len(eta)):
         tail = np.exp(-abs(eta[i]))
         major = 1.0 / (1.0 + tail)
         trials = problem.trials[i]
-        loss += trials * (max(eta[i], 0.0) - np.log(major)) - problem.successes[i] * eta[i]
+        loss += trials * max(eta[i], 0.0) - problem.successes[i] * eta[i]
+        if trials == 1.0:  # one logarithm for many rows
+            product *= major
+            if product < 1e-200:
+                loss, product = loss - np.log(product), 1.0
+        else:
+            loss -= trials * np.log(major)
         residual[i] = problem.successes[i] - trials * (major if eta[i] > 0 else tail * major)
         variance[i] = trials * tail * major * major
+    loss -= np.log(product)
     return 2 * loss, 2 * loss + problem.penalty * _slope_size(beta)
 
 
-@njit(cache=True, fastmath=True)
+@compiled
 def _slope_size(beta: np.ndarray) -> float:
     total = 0.0
     for j in range(1, len(beta)):
@@ -81,120 +99,148 @@ def _slope_size(beta: np.ndarray) -> float:
     return total
 
 
-@njit(cache=True, fastmath=True)
-def _inverse_root(problem: Problem, variance: np.ndarray, scratch: np.ndarray) -> np.ndarray:
-    """The lower triangle R for which R'R is the inverse Hessian."""
+@compiled
+def _covariance(problem: Problem, variance: np.ndarray) -> np.ndarray:
+    """The inverse Hessian, through the inverse of its Cholesky factor."""
     k, n = problem.design.shape
+    weighted = np.empty((k, n))
     for j in range(k):
         for i in range(n):
-            scratch[j, i] = problem.design[j, i] * variance[i]
-    hessian = scratch @ problem.design.T
-    root = np.zeros((k, k))
+            weighted[j, i] = problem.design[j, i] * variance[i]
+    factor = weighted @ problem.design.T
+    inverse = np.zeros((k, k))
     for j in range(k):
-        hessian[j, j] += problem.penalty if j else 0.0
+        factor[j, j] += problem.penalty if j else 0.0
         for m in range(j + 1):
-            rest = hessian[j, m]
+            rest = factor[j, m]
             for i in range(m):
-                rest -= hessian[j, i] * hessian[m, i]
-            hessian[j, m] = rest / hessian[m, m] if m < j else np.sqrt(max(rest, 1e-12))
-        root[j, j] = 1.0
+                rest -= factor[j, i] * factor[m, i]
+            factor[j, m] = rest / factor[m, m] if m < j else np.sqrt(max(rest, 1e-12))
+        inverse[j, j] = 1.0
         for m in range(j):
             for i in range(m + 1):
-                root[j, i] -= hessian[j, m] * root[m, i]
+                inverse[j, i] -= factor[j, m] * inverse[m, i]
         for i in range(j + 1):
-            root[j, i] /= hessian[j, j]
-    return root
+            inverse[j, i] /= factor[j, j]
+    return inverse.T @ inverse
 
 
-@njit(cache=True, fastmath=True)
-def _newton(problem: Problem, beta: np.ndarray, to_beat: float) -> tuple[np.ndarray, float, np.ndarray]:
-    """The minimum, its deviance and `_inverse_root` near it. Gives up once it clearly cannot get below `to_beat`."""
-    n = problem.design.shape[1]
-    residual, variance, scratch = np.empty(n), np.empty(n), np.empty_like(problem.design)
-    deviance, objective = _evaluate(problem, beta, residual, variance)
-    root = _inverse_root(problem, variance, scratch)
-    last = np.inf
-    for iteration in range(200):
+@compiled
+def _newton(problem: Problem, beta: np.ndarray, covariance: np.ndarray, drift: float, to_beat: float) -> Solution:
+    """Minimise from `beta`, or give up with a floor on the deviance once that is above `to_beat`.
+
+    `covariance` is reused for as long as no row's log-odds have drifted far from where it was worked out.
+    """
+    residual, variance = np.empty(len(problem.trials)), np.empty(len(problem.trials))
+    eta = beta @ problem.design
+    deviance, objective = _evaluate(problem, beta, eta, residual, variance)
+    for _ in range(200):
         gradient = problem.design @ residual
         for j in range(1, len(beta)):
             gradient[j] -= problem.penalty * beta[j]
-        # Close to the minimum the Hessian hardly moves, and the last one does as well as a new one.
-        if iteration and last > 1e-4:
-            root = _inverse_root(problem, variance, scratch)
-        half = root @ gradient
-        step, last = half @ root, half @ half
-        ridge = problem.penalty * _slope_size(beta)
-        if last < 0.1 and deviance - 4 * last - 4 * np.sqrt(last * ridge) > to_beat:
-            break
-        if last < CONVERGED:
-            moved = beta + step
-            return moved, objective - problem.penalty * _slope_size(moved), root
-        before, start = objective, beta
-        for halving in range(60):
-            beta = start + step * 0.5**halving
-            deviance, objective = _evaluate(problem, beta, residual, variance)
+        if drift > STALE:
+            covariance, drift = _covariance(problem, variance), 0.0
+        step = covariance @ gradient
+        gain = abs(step @ gradient)
+        floor = deviance - 3 * gain - 3 * np.sqrt(gain * (objective - deviance))
+        if gain < 0.5 and floor > to_beat:
+            return Solution(beta, floor, covariance, drift)
+        if gain < CONVERGED:
+            beta = beta + step
+            return Solution(beta, objective - problem.penalty * _slope_size(beta), covariance, drift)
+        before, move = objective, step @ problem.design
+        for _ in range(60):
+            deviance, objective = _evaluate(problem, beta + step, eta + move, residual, variance)
             if objective <= before + 1e-9:
                 break
-    return beta, deviance, root
+            step, move = step / 2, move / 2
+        beta, eta, drift = beta + step, eta + move, drift + _largest(move)
+    return Solution(beta, deviance, covariance, drift)
 
 
-@njit(cache=True, fastmath=True)
+@compiled
+def _largest(values: np.ndarray) -> float:
+    largest = 0.0
+    for i in range(len(values)):
+        largest = max(largest, abs(values[i]))
+    return largest
+
+
+@compiled
 def _without(rows: np.ndarray, j: int) -> np.ndarray:
     return np.concatenate((rows[:j], rows[j + 1 :]))
 
 
-@njit(cache=True, fastmath=True)
+@compiled
+def _covariance_without(covariance: np.ndarray, j: int) -> np.ndarray:
+    smaller = np.empty((len(covariance) - 1, len(covariance) - 1))
+    for a in range(len(smaller)):
+        row = covariance[a + (a >= j)]
+        for b in range(len(smaller)):
+            smaller[a, b] = row[b + (b >= j)] - row[j] / covariance[j, j] * covariance[j, b + (b >= j)]
+    return smaller
+
+
+@compiled
 def _cheapest_drop(
-    problem: Problem, beta: np.ndarray, deviance: float, root: np.ndarray, ceiling: float
-) -> tuple[int, Problem, np.ndarray, float, np.ndarray]:
+    problem: Problem, now: Solution, ceiling: float, floors: np.ndarray
+) -> tuple[int, Problem, Solution]:
     """The column whose removal leaves the lowest deviance, with that fit; 0 if none costs less than `ceiling`.
 
-    The quadratic (Wald) approximation gives each column a starting point and an estimate of its cost. Only
-    columns whose estimate could win are refitted. Of tied columns, the later goes.
+    The quadratic (Wald) approximation gives each column a starting point and an estimate of its cost, which is
+    trusted less the further it moves some row. A refit also leaves its column a floor for later steps, since a model
+    with fewer columns cannot fit better. Only columns that could win are refitted. Of tied columns, the later goes.
     """
-    covariance = root.T @ root
-    starts, estimates = np.empty_like(covariance), np.zeros(len(beta))
-    for j in range(1, len(beta)):
-        for i in range(len(beta)):
-            starts[j, i] = beta[i] - covariance[j, i] * beta[j] / covariance[j, j]
+    beta, covariance, k = now.beta, now.covariance, len(now.beta)
+    shifts, estimates, drifts = np.empty((k, k)), np.zeros(k), np.zeros(k)
+    for j in range(k):
+        for i in range(k):
+            shifts[j, i] = covariance[j, i] * beta[j] / covariance[j, j]
+    starts, moves = beta - shifts, shifts @ problem.design
+    for j in range(1, k):
+        drifts[j] = now.drift + _largest(moves[j])
         wald, ridge = beta[j] ** 2 / covariance[j, j], problem.penalty * (_slope_size(starts[j]) - _slope_size(beta))
-        estimates[j] = wald - ridge - (1 - SCREEN) * max(abs(wald - ridge), abs(ridge))
-    best = (0, problem, beta, deviance + ceiling, root)
-    waiting = np.ones(len(beta), np.bool_)
+        doubt = DOUBT + (1 - DOUBT) * drifts[j] / (drifts[j] + FAR)
+        estimates[j] = max(floors[j], now.deviance + wald - ridge - doubt * max(wald, wald - ridge, ridge))
+    best, to_beat = (0, problem, now), now.deviance + ceiling
+    waiting = np.ones(k, np.bool_)
     while True:
         column = 0
-        for j in range(1, len(beta)):
+        for j in range(1, k):
             if waiting[j] and (column == 0 or estimates[j] < estimates[column]):
                 column = j
-        if column == 0 or deviance + estimates[column] > best[3] + SLACK * min(1.0, abs(best[3] - deviance)) + TIE:
+        if column == 0 or estimates[column] > to_beat + TIE:
             return best
         waiting[column] = False
         smaller = Problem(_without(problem.design, column), problem.successes, problem.trials, problem.penalty)
-        refit, result, new_root = _newton(smaller, _without(starts[column], column), best[3] + TIE)
-        if result < best[3] - TIE or (result < best[3] + TIE and column > best[0] > 0):
-            best = (column, smaller, refit, result, new_root)
+        start, guess = _without(starts[column], column), _covariance_without(covariance, column)
+        refit = _newton(smaller, start, guess, drifts[column], to_beat + TIE)
+        floors[column] = refit.deviance - GIVE * problem.penalty * _slope_size(refit.beta)
+        if refit.deviance < to_beat - TIE or (refit.deviance < to_beat + TIE and column > best[0] > 0):
+            best, to_beat = (column, smaller, refit), refit.deviance
 
 
-@njit(cache=True, fastmath=True)
+@compiled
 def _eliminate(problem: Problem, costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A row of weights, and of kept columns, for the full model and for each cost."""
     k = len(problem.design)
     weights, kept = np.zeros((len(costs) + 1, k)), np.zeros((len(costs) + 1, k), np.bool_)
     going = np.ones(len(costs) + 1, np.bool_)
-    columns = np.arange(k)
-    beta, deviance, root = _newton(problem, np.zeros(k), 1e300)
+    columns, floors = np.arange(k), np.zeros(k)
+    now = _newton(problem, np.zeros(k), np.empty((k, k)), 1e300, 1e300)
     while True:
         ceiling = 0.0
         for c in range(len(going)):
             if going[c]:
-                weights[c], kept[c] = 0.0, False
+                for j in range(k):
+                    weights[c, j], kept[c, j] = 0.0, False
                 for j in range(len(columns)):
-                    weights[c, columns[j]], kept[c, columns[j]] = beta[j], True
+                    weights[c, columns[j]], kept[c, columns[j]] = now.beta[j], True
                 ceiling = max(ceiling, costs[c - 1] if c else 0.0)
         going[0] = False
         if ceiling == 0.0:
             return weights, kept
-        column, problem, beta, result, root = _cheapest_drop(problem, beta, deviance, root, ceiling)
+        column, problem, after = _cheapest_drop(problem, now, ceiling, floors)
         for c in range(len(costs)):
-            going[c + 1] &= column > 0 and result - deviance < costs[c]
-        columns, deviance = _without(columns, column), result
+            going[c + 1] &= column > 0 and after.deviance - now.deviance < costs[c]
+        columns, floors, now = _without(columns, column), _without(floors, column), after
