@@ -31,15 +31,21 @@ def hide_decisions(market: Market, hidden: np.ndarray) -> Market:
     return replace(market, choices=choices)
 
 
+def announced(market: Market, year: int) -> np.ndarray:
+    """For each department, whether its decisions of `year` are known; for one that has closed, whether most like it are."""
+    now = market.choices[market.choices["year"] == year]
+    decided = (now["decision"] != UNDECIDED).groupby(now["department"]).any()
+    ours = market.departments["ours"]
+    usual = decided.groupby(ours).mean().reindex([False, True]).fillna(0) > MOST
+    return decided.reindex(ours.index).fillna(ours.map(usual)).to_numpy(bool)
+
+
 def replay(market: Market, past: int, like: int) -> Market:
     """`past` before its outcomes, with the decisions of those departments only that have announced theirs in `like`."""
-    now = market.choices[market.choices["year"] == like]
-    announced = (now["decision"] != UNDECIDED).groupby(now["department"]).any()
-    ours = market.departments["ours"]
-    usual = announced.groupby(ours).mean().reindex([False, True]).fillna(0) > MOST  # for departments that have closed
-    known = announced.reindex(ours.index).fillna(ours.map(usual)).to_numpy(bool)
     earlier = market.before_outcomes(past)
-    return hide_decisions(earlier, (earlier.choices["year"] == past).to_numpy() & ~known[earlier.department_rows])
+    return hide_decisions(
+        earlier, (earlier.choices["year"] == past).to_numpy() & ~announced(market, like)[earlier.department_rows]
+    )
 
 
 def truth(market: Market, year: int) -> pd.DataFrame:

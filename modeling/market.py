@@ -28,8 +28,8 @@ class Market:
     choices: a row per choice, each list's together: `year`, `applicant` (an id unique over all years),
         `department`, `location` (text), `decision` (a code above), `position`, `pool` (0 for regular seats),
         `offered`, `enrolled`. Unknown numbers are NaN and unknown text is empty.
-    departments: indexed by id: `institution`, `ours`, `name`, the TRAITS, and `lineage`,
-        which departments share when one continues the other.
+    departments: indexed by id: `institution`, `ours`, `name`, `subject` (the name without track or ending), the TRAITS,
+        and `lineage`, which departments share when one continues the other.
     quotas: `year`, `department`, `quota`, `waitlist`, `last_reached`.
     links: `earlier`, `later`, for departments that were renamed, split or merged.
     """

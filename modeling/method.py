@@ -32,6 +32,7 @@ class Piece:
 
     department: int | None
     arrays: Arrays
+    replay: bool = False  # only scores are wanted, for a back-test
 
 
 @dataclass(frozen=True)

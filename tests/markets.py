@@ -33,7 +33,9 @@ def market_of(choices, programmes, quotas=None, ours="Us", links=()):
     columns = {"year": int, "department": int, "quota": float, "waitlist": float, "last_reached": float}
     quotas = (pd.DataFrame() if quotas is None else coded(pd.DataFrame(quotas))).reindex(columns=list(columns))
     departments = programmes.rename(columns={"department": "name"})
-    departments = departments.assign(ours=departments["institution"] == ours, lineage=np.arange(len(departments)))
+    departments = departments.assign(
+        ours=departments["institution"] == ours, subject=departments["name"], lineage=np.arange(len(departments))
+    )
     links = pd.DataFrame(list(links), columns=["earlier", "later"], dtype=int)
     return Market(choices, departments, quotas.astype(columns), links)
 

@@ -10,7 +10,8 @@ from rest_framework.response import Response
 
 from admissions.api.base import Plain, RunQuery, View
 from admissions.audit import Action
-from admissions.models import Decision, Department, Ranking
+from admissions.models import Choice, Decision, Department, Ranking
+from admissions.reports.explanations import explanation
 from admissions.reports.scope import Scope, departments_in
 from admissions.runs import rankings
 
@@ -78,4 +79,37 @@ class RankedList(View):
         scope.record(Action.VIEWED, "ranking")
         return self.get_paginated_response(
             ScoreSerializer(self.paginate_queryset(rows.values(*rankings.FIELDS)), many=True).data
+        )
+
+
+class ChoiceSerializer(serializers.ModelSerializer[Choice]):
+    institution = serializers.CharField(source="department.institution.name")
+    department = serializers.CharField(source="department.name")
+
+    class Meta:
+        model = Choice
+        fields = ("institution", "department", "decision", "position", "pool", "enrolled")
+
+
+class ApplicantSerializer(Plain):
+    applicant = serializers.CharField()
+    name = serializers.CharField()
+    probability = serializers.FloatField(allow_null=True)
+    explanation = serializers.JSONField(allow_null=True, help_text="The choice model's `reasons` and `elsewhere`.")
+    choices = ChoiceSerializer(many=True)
+
+
+class ApplicantDetail(View):
+    """One applicant's list and, where there is a ranking, the reasons for their probability."""
+
+    serializer_class = ApplicantSerializer
+
+    @extend_schema(parameters=[RunQuery])
+    def get(self, request: Request, applicant_id: int, **path: Any) -> Response:
+        person, score, choices = self.scope().applicant(applicant_id)
+        found = {"applicant": person.number, "name": person.name, "choices": choices}
+        return Response(
+            ApplicantSerializer(
+                found | {"probability": score and score.probability, "explanation": score and explanation(score)}
+            ).data
         )

@@ -10,6 +10,7 @@ router.register("runs", runs.Runs, "api-run")
 
 department = [
     path("ranking/", rankings.RankedList.as_view(), name="api-ranking"),
+    path("applicants/<int:applicant_id>/", rankings.ApplicantDetail.as_view(), name="api-applicant"),
     path("workings/", paper.Workings.as_view(), name="api-workings"),
 ]
 urlpatterns = [

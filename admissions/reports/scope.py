@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 
 from admissions import access, audit
-from admissions.models import Choice, Department, Quota, Ranking, Run, Spelling, User
+from admissions.models import Applicant, Choice, Department, Quota, Ranking, Run, Score, Spelling, User
 from admissions.runs import rankings
 
 
@@ -63,6 +63,22 @@ class Scope:
     @property
     def stage(self) -> dict[str, Any] | None:
         return self.run.inputs["stages"].get(str(self.department.id)) if self.run else None
+
+    def applicant(self, applicant_id: int) -> tuple[Applicant, Score | None, QuerySet[Choice]]:
+        """An applicant with their score and their list; looking is recorded.
+
+        The list is by name, so that it cannot pass for their own order of preference, which nobody here knows.
+        """
+        score = (
+            self.ranking.scores.select_related("applicant").filter(applicant=applicant_id).first()
+            if self.ranking
+            else None
+        )
+        mine = access.applicants(self.user, self.department)
+        person = score.applicant if score else get_object_or_404(mine, id=applicant_id, year=self.year)
+        self.record(audit.Action.VIEWED, "applicant", applicant=person)
+        order = "-department__institution__ours", "department__institution__name", "department__name"
+        return person, score, person.choices.select_related("department__institution").order_by(*order)
 
     def record(self, action: str, subject: str, **about: Any) -> None:
         audit.record(self.user.email, action, subject, year=self.year, department=self.department, **about)

@@ -13,7 +13,7 @@ from admissions.jobs import queue
 from admissions.models import Choice, Job, Method, Run, Site, Year
 from modeling.method import Settings
 
-TRAINABLE = [Method.PAPER, Method.PAPER_AIC, Method.PAPER_BIC]
+TRAINABLE = [Method.CHOICE, Method.PAPER, Method.PAPER_AIC, Method.PAPER_BIC]
 
 
 def methods_for(method: str | None) -> list[str]:

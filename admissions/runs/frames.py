@@ -6,6 +6,7 @@ import pandas as pd
 from admissions import bulk
 from admissions.catalogue import places
 from admissions.catalogue.links import lineages
+from admissions.catalogue.names import stem
 from admissions.models import Applicant, Choice, Department, Quota
 from modeling.market import DECISIONS, TRAITS, Market, with_implied_outcomes
 
@@ -41,7 +42,7 @@ def load_market(last_year: int, first_year: int = 0) -> Market:
     )
     choices = choices.iloc[np.lexsort((departments.index.get_indexer(choices["department"]), person))]
     quotas = quotas.astype(float).astype({"year": int, "department": int}).sort_values(["year", "department"])
-    departments = departments.drop(columns="key").astype({"ours": bool})
+    departments = departments.assign(subject=departments["name"].map(stem)).drop(columns="key").astype({"ours": bool})
     return with_implied_outcomes(Market(choices.reset_index(drop=True), departments, quotas, links))
 
 

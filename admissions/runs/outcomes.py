@@ -4,7 +4,6 @@ from typing import Any
 
 from admissions import bulk
 from admissions.models import Choice, Outcome, Run, Score, Year
-
 from admissions.runs.frames import load_market
 from modeling import backtest
 

@@ -104,7 +104,9 @@ def solve(job: Job) -> None:
         raise queue.Superseded
     arrays = unpack(bytes(stored))
     truth = arrays.pop("truth", None)
-    rankings = solver(job.solver).solve(Piece(job.department_id, arrays), job.year, _settings(job.run))
+    rankings = solver(job.solver).solve(
+        Piece(job.department_id, arrays, truth is not None), job.year, _settings(job.run)
+    )
     if truth is None:
         tables = [_score_rows(ranking.rows) for ranking in rankings]
         with queue.completing(job):
@@ -150,10 +152,7 @@ def _judged(rankings: list[method.Ranking], truth: pd.DataFrame) -> Arrays:
     for ranking in rankings:
         if len(ranking.rows):
             found.setdefault(ranking.method, []).append(ranking.rows.assign(department=ranking.department))
-    return {
-        name: to_records(pd.concat(rows).merge(truth).drop(columns=["applicant", "detail"], errors="ignore"))
-        for name, rows in found.items()
-    }
+    return {name: to_records(pd.concat(rows).merge(truth).drop(columns="applicant")) for name, rows in found.items()}
 
 
 def finish(job: Job) -> None:

@@ -81,6 +81,10 @@ def department_page(request: Request, template: str, scope: Scope, status: int =
     return render(request, template, context, status=status)
 
 
+def unranked(request: Request, scope: Scope, tab: str) -> HttpResponse:
+    return department_page(request, "department/unranked.html", scope, tab=tab, applications=scope.applications.count())
+
+
 def page_of(request: HttpRequest, rows: Any, size: int = 50) -> Page[Any]:
     return Paginator(rows, size).get_page(request.GET.get("page"))
 

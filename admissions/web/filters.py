@@ -35,6 +35,11 @@ def fixed(value: float | None, decimals: int = 0) -> str:
 
 
 @register.filter
+def points(effect: float) -> str:
+    return f"{'▲' if effect > 0 else '▼'} {abs(100 * effect):.0f}"
+
+
+@register.filter
 def year(value: int) -> str:
     return _("%(year)s (ROC %(roc)s)") % {"year": value, "roc": int(value) - 1911}
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from admissions.audit import Action
 from admissions.reports import paper
 from admissions.runs.outcomes import fared
-from admissions.web.base import Request, department_page, for_everyone, for_office, scope_of
+from admissions.web.base import Request, department_page, for_everyone, for_office, scope_of, unranked
 from admissions.web.charts import paper as charts
 from admissions.web.runs import finished, run_page
 from modeling.paper.metrics import MATRICES, MEASURES
@@ -29,9 +29,7 @@ def department(request: Request, department_id: int, year: int) -> HttpResponse:
         if name in scope.rankings
     }
     if not (variants and scope.run):
-        return department_page(
-            request, "department/unranked.html", scope, tab="workings", applications=scope.applications.count()
-        )
+        return unranked(request, scope, "trust")
     ranking = variants.get(scope.method) or next(iter(variants.values()))
     report = ranking.report
     systems = [
@@ -62,7 +60,7 @@ def department(request: Request, department_id: int, year: int) -> HttpResponse:
             "coefficients_chart": charts.coefficients(winner),
         }
     scope.record(Action.VIEWED, "workings")
-    return department_page(request, "department/workings.html", scope, tab="workings", **context)
+    return department_page(request, "department/workings.html", scope, tab="trust", **context)
 
 
 @for_office

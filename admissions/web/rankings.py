@@ -2,20 +2,30 @@
 
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from admissions import access
 from admissions.audit import Action
 from admissions.catalogue import places
 from admissions.models import Decision, Spelling, Year
-from admissions.reports import exports
+from admissions.reports import explanations, exports
 from admissions.reports.scope import Scope, departments_in
 from admissions.runs import rankings
 from admissions.runs.control import is_stale
-from admissions.web.base import NOT_MERIT, Request, department_page, download, for_everyone, number, page_of, scope_of
+from admissions.web.base import (
+    NOT_MERIT,
+    Request,
+    department_page,
+    download,
+    for_everyone,
+    number,
+    page_of,
+    scope_of,
+    unranked,
+)
 
 
 @for_everyone
@@ -41,9 +51,8 @@ def _rows(request: Request, scope: Scope) -> QuerySet[Any]:
 @for_everyone
 def ranking(request: Request, department_id: int, year: int) -> HttpResponse:
     scope = scope_of(request, department_id, year)
-    applications = scope.applications.count()
     if not (scope.ranking and scope.run):
-        return department_page(request, "department/unranked.html", scope, tab="ranking", applications=applications)
+        return unranked(request, scope, "ranking")
     scope.record(Action.VIEWED, "ranking")
     printing = "print" in request.GET
     return department_page(
@@ -53,8 +62,9 @@ def ranking(request: Request, department_id: int, year: int) -> HttpResponse:
         tab="ranking",
         page=page_of(request, _rows(request, scope).values(*rankings.FIELDS), 10**6 if printing else 100),
         printing=printing,
-        applications=applications,
+        applications=scope.applications.count(),
         decisions=Decision.choices,
+        trust=explanations.trust(scope.ranking, scope.run.inputs["replayed"]),
         stale=is_stale(scope.run),
         gap=scope.rankings[scope.method].gap if scope.method in scope.rankings else "failed",
     )
@@ -75,31 +85,10 @@ def ranking_download(request: Request, department_id: int, year: int, extension:
 @for_everyone
 def applicant(request: Request, department_id: int, year: int, applicant_id: int) -> HttpResponse:
     scope = scope_of(request, department_id, year)
-    score = (
-        scope.ranking.scores.select_related("applicant").filter(applicant=applicant_id).first()
-        if scope.ranking
-        else None
-    )
-    person = (
-        score.applicant
-        if score
-        else get_object_or_404(access.applicants(request.user, scope.department), id=applicant_id, year=year)
-    )
-    scope.record(Action.VIEWED, "applicant", applicant=person)
-    # By name: the order of the rows must not pass for the applicant's own order, which nobody here knows.
-    choices = person.choices.select_related("department__institution").order_by(
-        F("department__institution__ours").desc(), "department__institution__name", "department__name"
-    )
-    return department_page(
-        request,
-        "department/applicant.html",
-        scope,
-        tab="ranking",
-        person=person,
-        score=score,
-        choices=choices,
-        county=places.county(person.location),
-    )
+    person, score, choices = scope.applicant(applicant_id)
+    context = {"person": person, "score": score, "choices": choices, "county": places.county(person.location)}
+    why = score and explanations.explanation(score)
+    return department_page(request, "department/applicant.html", scope, tab="ranking", why=why, **context)
 
 
 @for_everyone

@@ -3,13 +3,14 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from admissions.web import account, catalogue, data, health, paper, people, rankings, runs, uploads
+from admissions.web import account, backtest, catalogue, data, health, paper, people, rankings, runs, uploads
 
 department = [
     path("", rankings.ranking, name="ranking"),
     path("ranking.<slug:extension>", rankings.ranking_download, name="ranking-download"),
     path("applicants/<int:applicant_id>/", rankings.applicant, name="applicant"),
     path("workings/", paper.department, name="workings"),
+    path("trust/", backtest.trust, name="trust"),
 ]
 year = [
     path("", data.year, name="year"),
@@ -23,6 +24,8 @@ run = [
     path("publish/", runs.publish, name="publish"),
     path("cancel/", runs.cancel, name="cancel"),
     path("paper/", paper.university, name="run-paper"),
+    path("backtest/", backtest.backtest, name="run-backtest"),
+    path("outcome/", backtest.backtest, {"outcome": True}, name="run-outcome"),
     path("rankings.<slug:extension>", runs.run_download, name="run-download"),
 ]
 urlpatterns = [

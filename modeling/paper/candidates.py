@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from modeling.logistic import Fit, fit_path
 from modeling.method import Arrays, Settings
 from modeling.paper.features import combination
-from modeling.paper.logistic import Fit, fit_path
 from modeling.paper.metrics import MEASURES, Matrix, gates
 from modeling.paper.processing import PROCESSINGS, fit_processing
 

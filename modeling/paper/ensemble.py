@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from modeling.logistic import Fit, fit
 from modeling.paper.candidates import System
-from modeling.paper.logistic import Fit, fit
 from modeling.paper.metrics import MATRICES, MEASURES
 from modeling.ranks import DECIMALS
 

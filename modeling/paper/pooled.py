@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from modeling.logistic import fit
 from modeling.market import Market
 from modeling.method import Piece, Ranking, Settings
 from modeling.paper.features import list_features
-from modeling.paper.logistic import fit
 from modeling.paper.matching import levels
 
 YEARS = 3

@@ -1,8 +1,4 @@
-import json
-import re
-
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 
 from admissions.models import Score
@@ -10,14 +6,7 @@ from admissions.reports.paper import comparison
 from modeling import synthetic
 from tests.markets import SMALL
 from tests.office import load, train
-
-
-def figures(response):
-    """The page's charts, each checked against Plotly's own schema."""
-    return [
-        go.Figure(json.loads(text))
-        for text in re.findall(r'<script type="application/json">(.*?)</script>', response.text)
-    ]
+from tests.pages import figures
 
 
 def test_a_departments_workings(university, visit):

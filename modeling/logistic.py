@@ -46,11 +46,13 @@ class Fit(NamedTuple):
         return 0.5 + 0.5 * np.tanh(0.5 * (x @ self.weights[1:] + self.weights[0]))
 
 
-def fit(x: np.ndarray, y: np.ndarray, penalty: float = PENALTY) -> Fit:
-    return fit_path(x, y, (), penalty)[0]
+def fit(x: np.ndarray, y: np.ndarray, penalty: float = PENALTY, weight: np.ndarray | None = None) -> Fit:
+    return fit_path(x, y, (), penalty, weight)[0]
 
 
-def fit_path(x: np.ndarray, y: np.ndarray, costs: tuple[float, ...], penalty: float = PENALTY) -> list[Fit]:
+def fit_path(
+    x: np.ndarray, y: np.ndarray, costs: tuple[float, ...], penalty: float = PENALTY, weight: np.ndarray | None = None
+) -> list[Fit]:
     """The full fit, then where backward elimination stops for each cost per column (2 for AIC, ln n for BIC).
 
     Every criterion drops the same column at each step, so one path serves them all.
@@ -62,7 +64,8 @@ def fit_path(x: np.ndarray, y: np.ndarray, costs: tuple[float, ...], penalty: fl
         first = group = np.arange(len(x))
     design = np.ones((x.shape[1] + 1, len(first)))
     design[1:] = (x[first] - centre).T
-    problem = Problem(design, np.bincount(group, y), np.bincount(group).astype(float), float(penalty))
+    weight = np.ones(len(y)) if weight is None else weight
+    problem = Problem(design, np.bincount(group, y * weight), np.bincount(group, weight), float(penalty))
     weights, kept = _eliminate(problem, np.array(costs, dtype=float))
     weights[:, 0] -= weights[:, 1:] @ centre
     return [Fit(w, k[1:]) for w, k in zip(weights, kept, strict=True)]

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.plain_loop import plain_fit, plain_stepwise
-from modeling.paper.logistic import fit, fit_path
+from modeling.logistic import fit, fit_path
 
 seeds = st.integers(0, 10**6)
 

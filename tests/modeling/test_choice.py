@@ -1,0 +1,148 @@
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import approx_fprime
+
+from modeling import backtest, synthetic
+from modeling.choice import utility
+from modeling.choice.blend import chance_by_logit
+from modeling.choice.lists import Lists
+from modeling.choice.model import Choice
+from modeling.choice.offers import Contest
+from modeling.choice.signals import signals
+from modeling.market import ACCEPTED, Stage
+from modeling.method import Settings
+from tests.markets import rankings, synthetic_market
+
+SIZE = synthetic.Size(departments=8, applications=2500, years=3)
+
+
+@pytest.fixture(scope="module")
+def market():
+    return synthetic_market(SIZE)
+
+
+def at(market, hidden):
+    return backtest.hide_decisions(market, (market.choices["year"] == 2026).to_numpy() & hidden)
+
+
+def scored(market):
+    return pd.concat(r.rows.assign(department=r.department) for r in rankings(Choice(), market, 2026, Settings()))
+
+
+def judged(market, rows):
+    return backtest.evaluate(rows.merge(backtest.truth(market, 2026)))[0]
+
+
+@pytest.fixture(scope="module")
+def informed(market):
+    return scored(market)
+
+
+def test_it_beats_last_years_yield_and_learns_from_decisions(market, informed):
+    early, late = judged(market, scored(at(market, True))), judged(market, informed)
+    assert 0.58 < early["auc"] < late["auc"] - 0.03
+    assert late["log_loss"] < early["log_loss"] < early["baseline_log_loss"]
+    assert late["calibration_error"] < 0.05
+
+
+def test_quotas_are_never_features_and_the_same_data_gives_the_same_numbers(market, informed):
+    pd.testing.assert_frame_equal(
+        scored(replace(market, quotas=market.quotas.assign(quota=1.0))), informed, check_exact=True
+    )
+
+
+def test_an_applicant_takes_one_seat_at_most(market, informed):
+    rows = informed.merge(market.choices)
+    seats = rows[rows["decision"] == ACCEPTED].groupby("applicant")["probability"].agg(["sum", "size"])
+    assert seats["size"].max() > 1
+    assert seats["sum"].max() <= 1 + 1e-9
+
+
+def test_reasons_and_destinations_come_from_the_applicants_own_list(market, informed):
+    lists = market.choices.groupby("applicant")["department"].agg(set)
+    for row in informed.itertuples():
+        places = dict(row.detail["elsewhere"])
+        assert set(places) <= (lists[row.applicant] - {row.department}) | {None}
+        assert sum(places.values()) <= 1 - row.probability + 0.005
+        assert all(
+            rival in lists[row.applicant] and effect < 0
+            for topic, effect, rival in row.detail["reasons"]
+            if topic == "rival"
+        )
+    effects = informed["detail"].map(lambda detail: sum(e for topic, e, _ in detail["reasons"] if topic != "rival"))
+    assert np.corrcoef(effects, informed["probability"])[0, 1] > 0.7
+
+
+def test_a_higher_place_in_our_order_means_more_rivals(informed):
+    assert np.median([detail["curve"][1] for detail in informed["detail"]]) < -0.1
+
+
+def test_each_department_has_its_own_stage_and_the_replay_copies_it(market):
+    first = market.own()["department"].min()
+    trickle = at(market, (market.choices["department"] != first).to_numpy())
+    stages = backtest.stages(trickle, 2026)["stage"]
+    assert (stages[first], set(stages.drop(first))) == (Stage.OURS, {Stage.LISTS})
+    assert set(backtest.stages(market, 2026)["stage"]) == {Stage.EVERYBODY}
+    replayed = backtest.replay(trickle, 2025, 2026).choices
+    last = replayed[replayed["year"] == replayed["year"].max()]
+    assert (set(last["year"]), set(last["department"][last["decision"] > 0])) == ({2025}, {first})
+    assert last[["offered", "enrolled"]].isna().all(axis=None)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda c: c[c["year"] >= 2025],
+        lambda c: c[(c["year"] == 2026) | ((c["department"] != "中國文學學系") & (c["institution"] != "松濤大學"))],
+        lambda c: c.assign(offered=None),
+        lambda c: c.assign(
+            **{
+                name: c[name].where(c["institution"] == synthetic.OURS)
+                for name in ("decision", "position", "offered", "enrolled")
+            }
+        ),
+    ],
+    ids=["one past year", "a new department and an unseen rival", "no offered column", "only our own results"],
+)
+def test_it_works_on_what_an_office_may_have(market, change):
+    poorer = synthetic_market(SIZE, change=change)
+    rows = scored(poorer)
+    assert len(rows) == (poorer.own()["year"] == 2026).sum()
+    assert judged(poorer, rows)["auc"] > 0.65
+
+
+def test_a_handful_of_applicants_is_enough_to_run():
+    tiny = synthetic_market(synthetic.Size(1, 12, 2), change=lambda c: c[c["institution"] == synthetic.OURS])
+    assert scored(tiny)["probability"].between(0, 1).all()
+
+
+@given(st.floats(-3, 3), st.lists(st.tuples(st.floats(-3, 3), st.floats(0, 1)), max_size=4))
+def test_the_integral_is_the_average_over_every_set_of_offers(ours, rivals):
+    appeal, chance = np.array(rivals).reshape(-1, 2).T
+    exact = sum(
+        np.where(made, chance, 1 - chance).prod() * np.exp(ours) / (1 + np.exp(ours) + np.exp(appeal) @ np.array(made))
+        for made in product([0, 1], repeat=len(rivals))
+    )
+    none = np.zeros(len(rivals), int)
+    assert chance_by_logit(
+        Contest(np.zeros(1, int), {"utility": np.array([ours])}, none, none, appeal, appeal, chance)
+    )[0] == pytest.approx(exact, abs=0.003)
+
+
+def test_the_logits_gradient_agrees_with_finite_differences(monkeypatch):
+    tiny = synthetic_market(
+        synthetic.Size(2, 40, 2), change=lambda c: c.assign(enrolled=c["enrolled"].mask(c.index % 7 == 0))
+    )
+    lists, losses = Lists(tiny.before_outcomes(2026), 2026), []
+    minimize = utility.minimize
+    monkeypatch.setattr(
+        utility, "minimize", lambda loss, start, **options: losses.append(loss) or minimize(loss, start, **options)
+    )
+    point = np.random.default_rng(0).normal(0, 0.3, len(utility.Utility(lists, signals(lists)).fit(lists.weight)))
+    np.testing.assert_allclose(losses[0](point)[1], approx_fprime(point, lambda p: losses[0](p)[0], 1e-3), atol=0.01)

@@ -1,0 +1,14 @@
+"""Reading pages in tests."""
+
+import json
+import re
+
+import plotly.graph_objects as go
+
+
+def figures(response):
+    """The page's charts, each checked against Plotly's own schema."""
+    return [
+        go.Figure(json.loads(text))
+        for text in re.findall(r'<script type="application/json">(.*?)</script>', response.text)
+    ]
