@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from modeling.forecast import estimate_swing
 from modeling.market import UNDECIDED, Market, Stage
 from modeling.paper.matching import enrolled_by_level, matching_performance
 from modeling.ranks import auc, mean_rank
@@ -75,6 +76,7 @@ def _measures(probability: np.ndarray, outcome: np.ndarray, baseline: np.ndarray
     return {
         "offers": len(outcome),
         "expected": float(probability.sum()),
+        "variance": float(probability @ (1 - probability)),
         "enrolled": int(outcome.sum()),
         "log_loss": log_loss(probability, outcome),
         "baseline_log_loss": None if np.isnan(baseline).any() else log_loss(baseline, outcome),
@@ -109,6 +111,7 @@ def evaluate(rows: pd.DataFrame) -> tuple[dict[str, Any], dict[int, dict[str, An
     places = rows[judged & (data["location"] != "")].groupby("location")
     university = _measures(*(data[name][judged] for name in ("probability", "enrolled", "baseline"))) | {
         "departments": len(departments),
+        "swing": estimate_swing(list(departments.values())),
         "auc": pooled_auc(list(departments.values())),
         "mp": float(np.median([found["mp"] for found in departments.values()])),
         "locations": [[str(name), len(g), g["probability"].mean(), g["enrolled"].mean()] for name, g in places],

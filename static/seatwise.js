@@ -41,3 +41,22 @@ document.addEventListener("click", ({ target }) => closeMenus(target));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
 
 if (document.querySelector("[data-print]")) addEventListener("load", () => print());
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-submit]")) target.form.submit();
+});
+
+// Alt with an arrow moves the current line of the order of merit.
+document.getElementById("id_order")?.addEventListener("keydown", (event) => {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (!event.altKey || !step) return;
+  event.preventDefault();
+  const box = event.target;
+  const lines = box.value.split("\n");
+  const from = box.value.slice(0, box.selectionStart).split("\n").length - 1;
+  if (!lines[from + step]) return;
+  [lines[from], lines[from + step]] = [lines[from + step], lines[from]];
+  box.value = lines.join("\n");
+  box.selectionStart = box.selectionEnd = lines.slice(0, from + step).reduce((length, line) => length + line.length + 1, 0);
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+});

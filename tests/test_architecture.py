@@ -17,6 +17,7 @@ FORBIDDEN = {
     "admissions/jobs": [*ABOVE, "admissions.reports", "admissions.imports", "admissions.runs"],
     "admissions/imports": [*ABOVE, "admissions.reports", "admissions.runs"],
     "admissions/runs": [*ABOVE, "admissions.reports", "admissions.imports"],
+    "admissions/planning": [*ABOVE, "admissions.reports"],
     "admissions/reports": ABOVE,
     "admissions/api": ["admissions.web"],
 }

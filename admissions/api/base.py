@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from admissions import access
 from admissions.models import Method, User
-from admissions.reports.scope import Scope
+from admissions.scope import Scope
 
 
 class Office(BasePermission):

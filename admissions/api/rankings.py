@@ -12,8 +12,8 @@ from admissions.api.base import Plain, RunQuery, View
 from admissions.audit import Action
 from admissions.models import Choice, Decision, Department, Ranking
 from admissions.reports.explanations import explanation
-from admissions.reports.scope import Scope, departments_in
 from admissions.runs import rankings
+from admissions.scope import Scope, departments_in
 
 
 class DepartmentSerializer(serializers.ModelSerializer[Department]):

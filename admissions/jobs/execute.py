@@ -20,6 +20,7 @@ HANDLERS: dict[str, str] = {
     Job.Kind.PREPARE: "admissions.runs.steps.prepare",
     Job.Kind.SOLVE: "admissions.runs.steps.solve",
     Job.Kind.FINISH: "admissions.runs.steps.finish",
+    Job.Kind.DIGEST: "admissions.reports.digest.digest",
 }
 log = logging.getLogger(__name__)
 

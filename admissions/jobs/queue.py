@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from admissions.models import Job, JobData, Run, Upload, Worker
+from admissions.models import Job, JobData, Run, Site, Upload, Worker
 
 ATTEMPTS = 3
 PREVIEW_LIFE = timedelta(days=1)
@@ -26,9 +26,9 @@ class JobFailed(Exception):
     """An expected failure; the argument is a `Job.Error`."""
 
 
-def enqueue(kind: str, **owner: Any) -> Job:
+def enqueue(kind: str, **fields: Any) -> None:
+    Job.objects.create(kind=kind, **fields)
     transaction.on_commit(dispatch)
-    return Job.objects.create(kind=kind, **owner)
 
 
 def worker_alive() -> bool:
@@ -126,6 +126,13 @@ def advance() -> None:
     if ready:
         Job.objects.filter(id__in=ready, state=Job.State.WAITING).update(state=Job.State.QUEUED)
         dispatch()
+
+
+def digest_changes() -> None:
+    """When workers are idle and the data or what is published has changed, have the slow reports worked out."""
+    state = str([Site.get().revision, *Run.objects.filter(published=True).order_by("id").values_list("id", flat=True)])
+    if not Job.objects.filter(Q(state__in=Job.OPEN) | Q(kind=Job.Kind.DIGEST, fingerprint=state)).exists():
+        enqueue(Job.Kind.DIGEST, fingerprint=state)
 
 
 def sweep() -> None:

@@ -51,6 +51,7 @@ def _tend_jobs(name: str, stop: threading.Event) -> None:
         try:
             Worker.objects.update_or_create(name=name, defaults={"alive_at": timezone.now()})
             queue.sweep()
+            queue.digest_changes()
         except Error:
             log.warning("The database cannot be reached")
             connection.close()

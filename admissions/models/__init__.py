@@ -4,11 +4,11 @@ from admissions.models.jobs import Job, JobData, Worker
 from admissions.models.people import AuditEntry, Role, User
 from admissions.models.plans import Plan, PlanEntry
 from admissions.models.runs import Method, Outcome, Ranking, Run, Score
-from admissions.models.site import Site
+from admissions.models.site import Memo, Site
 from admissions.models.uploads import HeaderAlias, Undo, Upload, UploadFile
 
 __all__ = [
-    "Applicant", "AuditEntry", "Choice", "Decision", "Department", "HeaderAlias", "Institution", "Job", "JobData", "Link", "Method",
+    "Applicant", "AuditEntry", "Choice", "Decision", "Department", "HeaderAlias", "Institution", "Job", "JobData", "Link", "Memo", "Method",
     "Outcome", "Place", "Plan", "PlanEntry", "Quota", "Ranking", "Role", "Run", "Score", "Site", "Source", "Spelling",
     "Undo", "Upload", "UploadFile", "User", "Worker", "Year",
 ]  # fmt: skip

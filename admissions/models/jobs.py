@@ -15,6 +15,7 @@ class Job(models.Model):
         PREPARE = "prepare"
         SOLVE = "solve"
         FINISH = "finish"
+        DIGEST = "digest"
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")  # for the other jobs of its run

@@ -31,3 +31,15 @@ class Site(models.Model):
             site.catalogue_revision = site.revision
         site.save()
         return site.revision
+
+
+class Memo(models.Model):
+    """A derived result, valid while its `stamp` matches. Deleting one loses nothing."""
+
+    key = models.TextField()
+    part = models.TextField(blank=True)
+    stamp = models.TextField()
+    value = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "part"], name="one_memo_per_part")]

@@ -18,7 +18,7 @@ from admissions import access
 from admissions.errors import Refused
 from admissions.models import User
 from admissions.reports import tables
-from admissions.reports.scope import Scope, departments_in
+from admissions.scope import Scope, departments_in
 
 NOT_MERIT = _(
     "Enrolment probability is the chance that an applicant enrols here if offered a seat. It is no measure of merit."

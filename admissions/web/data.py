@@ -15,7 +15,7 @@ from admissions import audit
 from admissions.imports import corrections
 from admissions.models import Applicant, Choice, Quota, Undo, Upload, Year
 from admissions.reports import exports, tables, years
-from admissions.reports.scope import departments_in
+from admissions.scope import departments_in
 from admissions.web.base import Request, download, for_office, number, page_of
 from admissions.web.forms import ChangesOnly
 from admissions.web.uploads import UploadForm

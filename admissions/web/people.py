@@ -15,7 +15,7 @@ from admissions import access, audit, people
 from admissions.catalogue.names import key
 from admissions.imports.cells import tidy
 from admissions.models import Department, Role, User
-from admissions.reports.scope import departments_in
+from admissions.scope import departments_in
 from admissions.web.base import Request, for_admin
 
 ROLES = {key(word): role for role, words in {

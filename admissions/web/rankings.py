@@ -12,9 +12,9 @@ from admissions.audit import Action
 from admissions.catalogue import places
 from admissions.models import Decision, Spelling, Year
 from admissions.reports import explanations, exports
-from admissions.reports.scope import Scope, departments_in
 from admissions.runs import rankings
 from admissions.runs.control import is_stale
+from admissions.scope import Scope, departments_in
 from admissions.web.base import (
     NOT_MERIT,
     Request,

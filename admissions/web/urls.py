@@ -3,7 +3,21 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from admissions.web import account, backtest, catalogue, data, health, paper, people, rankings, runs, uploads
+from admissions.reports.seats import PARTS
+from admissions.web import (
+    account,
+    backtest,
+    catalogue,
+    data,
+    health,
+    overview,
+    paper,
+    people,
+    planner,
+    rankings,
+    runs,
+    uploads,
+)
 
 department = [
     path("", rankings.ranking, name="ranking"),
@@ -11,6 +25,13 @@ department = [
     path("applicants/<int:applicant_id>/", rankings.applicant, name="applicant"),
     path("workings/", paper.department, name="workings"),
     path("trust/", backtest.trust, name="trust"),
+    path("plans/", planner.planner, name="planner"),
+    path("plans/compare/", planner.compare, name="compare"),
+    path("plans/<int:plan_id>/", planner.planner, name="plan"),
+    path("plans/<int:plan_id>/decisions.<slug:extension>", planner.plan_download, name="plan-download"),
+    path("plans/<int:plan_id>/forecast.xlsx", planner.forecast_download, name="plan-forecast"),
+    path("rivals/", overview.department_rivals, name="rivals"),
+    path("rivals.<slug:extension>", overview.department_rivals, name="rivals-download"),
 ]
 year = [
     path("", data.year, name="year"),
@@ -18,6 +39,10 @@ year = [
     path("quotas/", data.quotas, name="quotas"),
     path("applicants/", data.applicants, name="applicants"),
     path("choices.<slug:extension>", data.choices_download, name="choices-download"),
+    path("rivals/", overview.university_rivals, name="year-rivals"),
+    path("rivals.<slug:extension>", overview.university_rivals, name="year-rivals-download"),
+    *(path(f"{part}/", overview.overview, {"part": part}, name=part) for part in PARTS),
+    *(path(f"{part}.<slug:extension>", overview.overview, {"part": part}, name=f"{part}-download") for part in PARTS),
 ]
 run = [
     path("", runs.run, name="run"),

@@ -9,10 +9,10 @@ from admissions import audit
 from admissions.errors import Refused
 from admissions.management import base
 from admissions.models import Ranking
-from admissions.reports import exports, tables
+from admissions.reports import exports, seats, tables
 from admissions.runs import control, rankings
 
-FROM_RUNS = {"rankings": exports.rankings}
+FROM_RUNS = {"rankings": exports.rankings, "forecast": seats.by_depth}
 
 
 class Command(base.Command):
@@ -27,6 +27,8 @@ class Command(base.Command):
         table = self.from_run(options) if options["what"] in FROM_RUNS else exports.choices(options["year"])
         if table.empty and options["what"] == "choices":
             raise Refused(f"{options['year']} has no choices. Load its files first.")
+        if table.empty:
+            self.say("No department has accepted or wait-listed anybody yet, so there is no list to forecast.")
         audit.record("", audit.Action.DOWNLOADED, options["what"], year=options["year"])
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")

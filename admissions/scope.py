@@ -14,7 +14,7 @@ from admissions.runs import rankings
 
 def visible_run(user: User, year: int, run_id: int | None = None) -> Run | None:
     """The run asked for, else the published one, else (for the office) the newest finished one."""
-    runs = access.runs(user).filter(year=year, state=Run.State.FINISHED).defer("backtest")
+    runs = access.runs(user).filter(year=year, state=Run.State.FINISHED)
     return get_object_or_404(runs, id=run_id) if run_id is not None else runs.order_by("-published", "-id").first()
 
 

@@ -1,0 +1,1 @@
+"""Seats: committees' plans, and forecasts for a list of offers."""
