@@ -12,7 +12,6 @@ from scipy.special import expit, logit
 SHOCKS = np.linspace(-3.3, 3.3, 19)
 SHOCK_WEIGHTS = np.exp(-(SHOCKS**2) / 2) / np.exp(-(SHOCKS**2) / 2).sum()
 USUAL_SWING = 0.25  # without a back-test
-SWING_DOUBT = 0.5  # the standard deviation of a university's log swing around that
 
 
 class Forecast(NamedTuple):
@@ -64,16 +63,17 @@ def forecast(chances: np.ndarray, quota: int, swing: float) -> Forecast:
 
 
 def estimate_swing(departments: list[dict[str, Any]]) -> float:
-    """The likeliest swing, given each department's `expected`, `variance` and `enrolled` in a back-test."""
+    """From each department's `expected`, `variance` and `enrolled` in a back-test.
+
+    A back-test is one year, and calm and rough years differ a lot, so the likeliest swing counts half and the usual one half.
+    """
     expected, variance, enrolled = (
         np.array([found[name] for found in departments], float) for name in ("expected", "variance", "enrolled")
     )
-    swings = USUAL_SWING * np.exp(np.linspace(-2, 2, 81))
+    swings = np.geomspace(0.05, 1.5, 70)
     spread = variance + 0.1 + (swings[:, None] * variance) ** 2
-    misfit = (np.log(spread) + (enrolled - expected) ** 2 / spread).sum(axis=1) + (
-        np.log(swings / USUAL_SWING) / SWING_DOUBT
-    ) ** 2
-    return float(swings[misfit.argmin()])
+    likeliest = swings[(np.log(spread) + (enrolled - expected) ** 2 / spread).sum(axis=1).argmin()]
+    return float(np.sqrt(likeliest * USUAL_SWING))
 
 
 def standing(rank: np.ndarray, applicants: np.ndarray | int) -> np.ndarray:

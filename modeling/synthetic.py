@@ -4,7 +4,7 @@ Students have an ability, a home town and a taste for some fields; committees se
 places each student in the offer that they like best. Every school and person is invented.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -67,11 +67,16 @@ class Size:
 
 @dataclass(frozen=True)
 class Files:
-    """The three plain layouts."""
+    """The three plain layouts, and what no office knows.
+
+    `truth` has, for each choice, the applicant's `standing` in the committee's full order and whether they `would` have
+    enrolled if offered the seat.
+    """
 
     choices: pd.DataFrame
     quotas: pd.DataFrame
     programmes: pd.DataFrame
+    truth: pd.DataFrame
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -86,7 +91,7 @@ class Files:
         last = choices["year"].max()
         choices.loc[choices["year"] == last, ["decision", "position", "offered", "enrolled"]] = None
         quotas.loc[quotas["year"] == last, "last_reached"] = None
-        return Files(choices, quotas, self.programmes)
+        return replace(self, choices=choices, quotas=quotas)
 
 
 def simulate(size: Size, last_year: int = 2026, seed: int = 0) -> Files:
@@ -105,10 +110,12 @@ def simulate(size: Size, last_year: int = 2026, seed: int = 0) -> Files:
         table = programmes[["institution", "department"]].assign(year=year, quota=seats, waitlist=2 * seats)
         table["last_reached"] = pd.array((reached - seats).clip(0), dtype="Int64")
         quotas.append(table[table["institution"] == OURS])
+    everything = pd.concat(choices, ignore_index=True)
     return Files(
-        pd.concat(choices, ignore_index=True),
+        everything.drop(columns=["standing", "would"]),
         pd.concat(quotas, ignore_index=True),
         programmes.drop(columns=["prestige", "field", "km"]),
+        everything[["year", "applicant", "institution", "department", "standing", "would"]],
     )
 
 
@@ -181,6 +188,7 @@ def _place(lists: pd.DataFrame, seats: np.ndarray) -> tuple[pd.DataFrame, np.nda
         full = demand >= seats
         reached[full] = standing[queue[(demand.cumsum() - demand + seats - 1)[full]]]
     enrolled = np.isin(np.arange(len(lists)), taken)
+    lists["would"] = wanted & (lists["liking"] >= lists["liking"].where(enrolled, 0).groupby(student).transform("max"))
     return lists.assign(offered=pd.array(offered, dtype="Int64"), enrolled=pd.array(enrolled, dtype="Int64")), reached
 
 
@@ -210,5 +218,7 @@ def _as_choices(lists: pd.DataFrame, programmes: pd.DataFrame, year: int, rng: n
             "position",
             "offered",
             "enrolled",
+            "standing",
+            "would",
         ]
     ]

@@ -6,485 +6,812 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='HeaderAlias',
+            name="HeaderAlias",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('header', models.TextField(unique=True)),
-                ('column', models.TextField(blank=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("header", models.TextField(unique=True)),
+                ("column", models.TextField(blank=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Job',
+            name="Job",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.TextField(choices=[('check', 'Check'), ('import', 'Import'), ('prepare', 'Prepare'), ('solve', 'Solve'), ('finish', 'Finish'), ('digest', 'Digest')])),
-                ('state', models.TextField(choices=[('waiting', 'Waiting'), ('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='queued')),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('sent_at', models.DateTimeField(null=True)),
-                ('started_at', models.DateTimeField(null=True)),
-                ('alive_at', models.DateTimeField(null=True)),
-                ('finished_at', models.DateTimeField(null=True)),
-                ('progress', models.PositiveSmallIntegerField(default=0)),
-                ('error', models.TextField(blank=True, choices=[('lost', 'Its worker stopped three times. It may have run out of memory.'), ('crash', "An unexpected error stopped it. The worker's log says where."), ('no_applicants', 'The year has no applicants. Upload its choice lists first.'), ('no_history', "No earlier year shows who was offered a seat and who enrolled. Upload a past year's decisions and outcomes."), ('no_ranking', 'No department could be ranked.')])),
-                ('solver', models.TextField(blank=True)),
-                ('year', models.PositiveSmallIntegerField(null=True)),
-                ('fingerprint', models.TextField(blank=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.TextField(
+                        choices=[
+                            ("check", "Check"),
+                            ("import", "Import"),
+                            ("prepare", "Prepare"),
+                            ("solve", "Solve"),
+                            ("finish", "Finish"),
+                            ("digest", "Digest"),
+                        ]
+                    ),
+                ),
+                (
+                    "state",
+                    models.TextField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("sent_at", models.DateTimeField(null=True)),
+                ("started_at", models.DateTimeField(null=True)),
+                ("alive_at", models.DateTimeField(null=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("progress", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "error",
+                    models.TextField(
+                        blank=True,
+                        choices=[
+                            ("lost", "Its worker stopped three times. It may have run out of memory."),
+                            ("crash", "An unexpected error stopped it. The worker's log says where."),
+                            ("no_applicants", "The year has no applicants. Upload its choice lists first."),
+                            (
+                                "no_history",
+                                "No earlier year shows who was offered a seat and who enrolled. Upload a past year's decisions and outcomes.",
+                            ),
+                            ("no_ranking", "No department could be ranked."),
+                        ],
+                    ),
+                ),
+                ("solver", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField(null=True)),
+                ("fingerprint", models.TextField(blank=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Run',
+            name="Run",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('year', models.PositiveSmallIntegerField()),
-                ('owner', models.TextField(blank=True)),
-                ('state', models.TextField(choices=[('running', 'Running'), ('finished', 'Finished'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='running')),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('finished_at', models.DateTimeField(null=True)),
-                ('methods', models.JSONField(default=list)),
-                ('settings', models.JSONField(default=dict)),
-                ('version', models.TextField()),
-                ('revision', models.PositiveIntegerField(default=0)),
-                ('inputs', models.JSONField(default=dict)),
-                ('lead', models.TextField(blank=True, choices=[('choice', 'Choice model'), ('paper', 'Published method'), ('paper-aic', 'Published method with AIC'), ('paper-bic', 'Published method with BIC'), ('pooled', 'University-wide stand-in')])),
-                ('backtest', models.JSONField(default=dict)),
-                ('published', models.BooleanField(default=False)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField()),
+                ("owner", models.TextField(blank=True)),
+                (
+                    "state",
+                    models.TextField(
+                        choices=[
+                            ("running", "Running"),
+                            ("finished", "Finished"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="running",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("methods", models.JSONField(default=list)),
+                ("settings", models.JSONField(default=dict)),
+                ("version", models.TextField()),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("inputs", models.JSONField(default=dict)),
+                (
+                    "lead",
+                    models.TextField(
+                        blank=True,
+                        choices=[
+                            ("choice", "Choice model"),
+                            ("paper", "Published method"),
+                            ("paper-aic", "Published method with AIC"),
+                            ("paper-bic", "Published method with BIC"),
+                            ("pooled", "University-wide stand-in"),
+                        ],
+                    ),
+                ),
+                ("backtest", models.JSONField(default=dict)),
+                ("published", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
-            name='Place',
+            name="Place",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.TextField(unique=True)),
-                ('county', models.TextField(verbose_name='City or county')),
-                ('source', models.TextField(choices=[('catalogue', 'From the catalogue'), ('inferred', 'Inferred'), ('unknown', 'Unknown'), ('corrected', 'Set by hand')])),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField(unique=True)),
+                ("county", models.TextField(verbose_name="City or county")),
+                (
+                    "source",
+                    models.TextField(
+                        choices=[
+                            ("catalogue", "From the catalogue"),
+                            ("inferred", "Inferred"),
+                            ("unknown", "Unknown"),
+                            ("corrected", "Set by hand"),
+                        ]
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Plan',
+            name="Plan",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('year', models.PositiveSmallIntegerField()),
-                ('name', models.CharField(max_length=100)),
-                ('author', models.TextField()),
-                ('saved_at', models.DateTimeField(auto_now=True)),
-                ('version', models.PositiveIntegerField(default=1)),
-                ('accepted', models.PositiveIntegerField()),
-                ('waitlisted', models.PositiveIntegerField()),
-                ('certainty', models.PositiveSmallIntegerField(default=95)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField()),
+                ("name", models.CharField(max_length=100)),
+                ("author", models.TextField()),
+                ("saved_at", models.DateTimeField(auto_now=True)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("accepted", models.PositiveIntegerField()),
+                ("waitlisted", models.PositiveIntegerField()),
+                ("certainty", models.PositiveSmallIntegerField(default=95)),
             ],
         ),
         migrations.CreateModel(
-            name='PlanEntry',
+            name="PlanEntry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('place', models.PositiveIntegerField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("place", models.PositiveIntegerField()),
             ],
         ),
         migrations.CreateModel(
-            name='Quota',
+            name="Quota",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('corrected', models.TextField(blank=True)),
-                ('year', models.PositiveSmallIntegerField()),
-                ('quota', models.PositiveIntegerField(verbose_name='Quota')),
-                ('waitlist', models.PositiveIntegerField(blank=True, null=True, verbose_name='Wait list length')),
-                ('last_reached', models.PositiveIntegerField(blank=True, null=True, verbose_name='Last position reached')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("corrected", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField()),
+                ("quota", models.PositiveIntegerField(verbose_name="Quota")),
+                ("waitlist", models.PositiveIntegerField(blank=True, null=True, verbose_name="Wait list length")),
+                (
+                    "last_reached",
+                    models.PositiveIntegerField(blank=True, null=True, verbose_name="Last position reached"),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Ranking',
+            name="Ranking",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('method', models.TextField(choices=[('choice', 'Choice model'), ('paper', 'Published method'), ('paper-aic', 'Published method with AIC'), ('paper-bic', 'Published method with BIC'), ('pooled', 'University-wide stand-in')])),
-                ('gap', models.TextField(blank=True)),
-                ('summary', models.JSONField(default=dict)),
-                ('report', models.JSONField(default=dict)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "method",
+                    models.TextField(
+                        choices=[
+                            ("choice", "Choice model"),
+                            ("paper", "Published method"),
+                            ("paper-aic", "Published method with AIC"),
+                            ("paper-bic", "Published method with BIC"),
+                            ("pooled", "University-wide stand-in"),
+                        ]
+                    ),
+                ),
+                ("gap", models.TextField(blank=True)),
+                ("summary", models.JSONField(default=dict)),
+                ("report", models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(
-            name='Score',
+            name="Score",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('rank', models.PositiveIntegerField()),
-                ('score', models.FloatField()),
-                ('probability', models.FloatField()),
-                ('level', models.PositiveSmallIntegerField()),
-                ('detail', models.JSONField(null=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("rank", models.PositiveIntegerField()),
+                ("score", models.FloatField()),
+                ("probability", models.FloatField()),
+                ("level", models.PositiveSmallIntegerField()),
+                ("detail", models.JSONField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Site',
+            name="Site",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('revision', models.PositiveIntegerField(default=0)),
-                ('catalogue_revision', models.PositiveIntegerField(default=0)),
-                ('merit_first', models.BooleanField(default=False)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("catalogue_revision", models.PositiveIntegerField(default=0)),
+                ("merit_first", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
-            name='Spelling',
+            name="Spelling",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('year', models.PositiveSmallIntegerField()),
-                ('institution_name', models.TextField()),
-                ('department_name', models.TextField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField()),
+                ("institution_name", models.TextField()),
+                ("department_name", models.TextField()),
             ],
         ),
         migrations.CreateModel(
-            name='Year',
+            name="Year",
             fields=[
-                ('year', models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
-                ('revision', models.PositiveIntegerField(default=0)),
-                ('input_revision', models.PositiveIntegerField(default=0)),
-                ('anonymous', models.BooleanField(default=False)),
+                ("year", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("input_revision", models.PositiveIntegerField(default=0)),
+                ("anonymous", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
-            name='Upload',
+            name="Upload",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('owner', models.TextField(blank=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('state', models.TextField(choices=[('checking', 'Being checked'), ('preview', 'Waiting for you'), ('importing', 'Being imported'), ('imported', 'Imported'), ('abandoned', 'Abandoned'), ('failed', 'Failed')], default='checking')),
-                ('names', models.JSONField(default=list)),
-                ('options', models.JSONField(default=dict)),
-                ('preview', models.JSONField(default=dict)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("owner", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "state",
+                    models.TextField(
+                        choices=[
+                            ("checking", "Being checked"),
+                            ("preview", "Waiting for you"),
+                            ("importing", "Being imported"),
+                            ("imported", "Imported"),
+                            ("abandoned", "Abandoned"),
+                            ("failed", "Failed"),
+                        ],
+                        default="checking",
+                    ),
+                ),
+                ("names", models.JSONField(default=list)),
+                ("options", models.JSONField(default=dict)),
+                ("preview", models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(
-            name='UploadFile',
+            name="UploadFile",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.TextField()),
-                ('content', models.BinaryField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("content", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
-            name='Worker',
+            name="Worker",
             fields=[
-                ('name', models.TextField(primary_key=True, serialize=False)),
-                ('alive_at', models.DateTimeField()),
+                ("name", models.TextField(primary_key=True, serialize=False)),
+                ("alive_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
-            name='Applicant',
+            name="Applicant",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('corrected', models.TextField(blank=True)),
-                ('year', models.PositiveSmallIntegerField()),
-                ('number', models.TextField(verbose_name='Exam number')),
-                ('name', models.TextField(blank=True, verbose_name='Name')),
-                ('location', models.TextField(blank=True, verbose_name='Exam location')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("corrected", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField()),
+                ("number", models.TextField(verbose_name="Exam number")),
+                ("name", models.TextField(blank=True, verbose_name="Name")),
+                ("location", models.TextField(blank=True, verbose_name="Exam location")),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('year', 'number'), name='one_applicant_per_number'), models.CheckConstraint(condition=models.Q(('number', ''), _negated=True), name='applicant_has_number')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("year", "number"), name="one_applicant_per_number"),
+                    models.CheckConstraint(
+                        condition=models.Q(("number", ""), _negated=True), name="applicant_has_number"
+                    ),
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Department',
+            name="Department",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.TextField()),
-                ('key', models.TextField()),
-                ('college', models.TextField(blank=True, verbose_name='College')),
-                ('domain', models.TextField(blank=True, verbose_name='Domain')),
-                ('subdomain', models.TextField(blank=True, verbose_name='Subdomain')),
-                ('city', models.TextField(blank=True, verbose_name='City or county')),
-                ('sector', models.TextField(blank=True, choices=[('public', 'Public'), ('private', 'Private')], verbose_name='Sector')),
-                ('kind', models.TextField(blank=True, choices=[('general', 'General'), ('vocational', 'Vocational')], verbose_name='Kind')),
-                ('given', models.JSONField(blank=True, default=dict)),
-                ('corrected', models.JSONField(blank=True, default=dict)),
-                ('source', models.TextField(choices=[('catalogue', 'From the catalogue'), ('inferred', 'Inferred'), ('unknown', 'Unknown'), ('corrected', 'Set by hand')], default='unknown')),
-                ('similar_to', models.TextField(blank=True)),
-                ('parent', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='tracks', to='admissions.department')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("key", models.TextField()),
+                ("college", models.TextField(blank=True, verbose_name="College")),
+                ("domain", models.TextField(blank=True, verbose_name="Domain")),
+                ("subdomain", models.TextField(blank=True, verbose_name="Subdomain")),
+                ("city", models.TextField(blank=True, verbose_name="City or county")),
+                (
+                    "sector",
+                    models.TextField(
+                        blank=True, choices=[("public", "Public"), ("private", "Private")], verbose_name="Sector"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.TextField(
+                        blank=True, choices=[("general", "General"), ("vocational", "Vocational")], verbose_name="Kind"
+                    ),
+                ),
+                ("given", models.JSONField(blank=True, default=dict)),
+                ("corrected", models.JSONField(blank=True, default=dict)),
+                (
+                    "source",
+                    models.TextField(
+                        choices=[
+                            ("catalogue", "From the catalogue"),
+                            ("inferred", "Inferred"),
+                            ("unknown", "Unknown"),
+                            ("corrected", "Set by hand"),
+                        ],
+                        default="unknown",
+                    ),
+                ),
+                ("similar_to", models.TextField(blank=True)),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="tracks",
+                        to="admissions.department",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Choice',
+            name="Choice",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('corrected', models.TextField(blank=True)),
-                ('year', models.PositiveSmallIntegerField()),
-                ('decision', models.TextField(blank=True, choices=[('accepted', 'Accepted'), ('waitlisted', 'Wait-listed'), ('rejected', 'Rejected'), ('withdrawn', 'Withdrawn')], verbose_name='Decision')),
-                ('position', models.PositiveIntegerField(blank=True, null=True, verbose_name='Position')),
-                ('pool', models.TextField(blank=True, verbose_name='Extra quota')),
-                ('offered', models.BooleanField(null=True, verbose_name='Offered a seat')),
-                ('enrolled', models.BooleanField(null=True, verbose_name='Enrolled')),
-                ('applicant', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='choices', to='admissions.applicant')),
-                ('department', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='choices', to='admissions.department')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("corrected", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField()),
+                (
+                    "decision",
+                    models.TextField(
+                        blank=True,
+                        choices=[
+                            ("accepted", "Accepted"),
+                            ("waitlisted", "Wait-listed"),
+                            ("rejected", "Rejected"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        verbose_name="Decision",
+                    ),
+                ),
+                ("position", models.PositiveIntegerField(blank=True, null=True, verbose_name="Position")),
+                ("pool", models.TextField(blank=True, verbose_name="Extra quota")),
+                ("offered", models.BooleanField(null=True, verbose_name="Offered a seat")),
+                ("enrolled", models.BooleanField(null=True, verbose_name="Enrolled")),
+                (
+                    "applicant",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="choices",
+                        to="admissions.applicant",
+                    ),
+                ),
+                (
+                    "department",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="choices",
+                        to="admissions.department",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='AuditEntry',
+            name="AuditEntry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('at', models.DateTimeField(auto_now_add=True)),
-                ('actor', models.TextField(blank=True)),
-                ('action', models.TextField(choices=[('viewed', 'Viewed'), ('downloaded', 'Downloaded'), ('uploaded', 'Uploaded'), ('corrected', 'Corrected'), ('undid', 'Undid an upload'), ('trained', 'Started a run'), ('cancelled', 'Cancelled a run'), ('published', 'Published'), ('planned', 'Saved a plan'), ('erased', 'Erased'), ('managed', 'Changed access')])),
-                ('subject', models.TextField(blank=True)),
-                ('year', models.PositiveSmallIntegerField(null=True)),
-                ('applicant', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='admissions.applicant')),
-                ('department', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='admissions.department')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("actor", models.TextField(blank=True)),
+                (
+                    "action",
+                    models.TextField(
+                        choices=[
+                            ("viewed", "Viewed"),
+                            ("downloaded", "Downloaded"),
+                            ("uploaded", "Uploaded"),
+                            ("corrected", "Corrected"),
+                            ("undid", "Undid an upload"),
+                            ("trained", "Started a run"),
+                            ("cancelled", "Cancelled a run"),
+                            ("published", "Published"),
+                            ("planned", "Saved a plan"),
+                            ("erased", "Erased"),
+                            ("managed", "Changed access"),
+                        ]
+                    ),
+                ),
+                ("subject", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "applicant",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="admissions.applicant",
+                    ),
+                ),
+                (
+                    "department",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="admissions.department",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='User',
+            name="User",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('password', models.CharField(max_length=128, verbose_name='password')),
-                ('last_login', models.DateTimeField(blank=True, null=True, verbose_name='last login')),
-                ('email', models.EmailField(max_length=254, unique=True, verbose_name='Email')),
-                ('name', models.CharField(blank=True, max_length=100, verbose_name='Name')),
-                ('role', models.TextField(choices=[('member', 'Committee member'), ('office', 'Admissions office'), ('admin', 'Admin')], default='member', verbose_name='Role')),
-                ('departments', models.ManyToManyField(blank=True, related_name='members', to='admissions.department', verbose_name='Departments')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("password", models.CharField(max_length=128, verbose_name="password")),
+                ("last_login", models.DateTimeField(blank=True, null=True, verbose_name="last login")),
+                ("email", models.EmailField(max_length=254, unique=True, verbose_name="Email")),
+                ("name", models.CharField(blank=True, max_length=100, verbose_name="Name")),
+                (
+                    "role",
+                    models.TextField(
+                        choices=[("member", "Committee member"), ("office", "Admissions office"), ("admin", "Admin")],
+                        default="member",
+                        verbose_name="Role",
+                    ),
+                ),
+                (
+                    "departments",
+                    models.ManyToManyField(
+                        blank=True, related_name="members", to="admissions.department", verbose_name="Departments"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Institution',
+            name="Institution",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.TextField()),
-                ('key', models.TextField(unique=True)),
-                ('ours', models.BooleanField(default=False)),
-                ('successor', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='predecessors', to='admissions.institution')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("key", models.TextField(unique=True)),
+                ("ours", models.BooleanField(default=False)),
+                (
+                    "successor",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="predecessors",
+                        to="admissions.institution",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='department',
-            name='institution',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='departments', to='admissions.institution'),
+            model_name="department",
+            name="institution",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="departments", to="admissions.institution"
+            ),
         ),
         migrations.CreateModel(
-            name='JobData',
+            name="JobData",
             fields=[
-                ('job', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='data', serialize=False, to='admissions.job')),
-                ('arrays', models.BinaryField()),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="data",
+                        serialize=False,
+                        to="admissions.job",
+                    ),
+                ),
+                ("arrays", models.BinaryField()),
             ],
         ),
         migrations.AddField(
-            model_name='job',
-            name='department',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='admissions.department'),
+            model_name="job",
+            name="department",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="admissions.department"
+            ),
         ),
         migrations.CreateModel(
-            name='Link',
+            name="Link",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('earlier', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='later_links', to='admissions.department')),
-                ('later', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='earlier_links', to='admissions.department')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "earlier",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="later_links",
+                        to="admissions.department",
+                    ),
+                ),
+                (
+                    "later",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="earlier_links",
+                        to="admissions.department",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Memo',
+            name="Memo",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.TextField()),
-                ('part', models.TextField(blank=True)),
-                ('stamp', models.TextField()),
-                ('value', models.JSONField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField()),
+                ("part", models.TextField(blank=True)),
+                ("stamp", models.TextField()),
+                ("value", models.JSONField()),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('key', 'part'), name='one_memo_per_part')],
+                "constraints": [models.UniqueConstraint(fields=("key", "part"), name="one_memo_per_part")],
             },
         ),
         migrations.CreateModel(
-            name='Outcome',
+            name="Outcome",
             fields=[
-                ('run', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='admissions.run')),
-                ('revision', models.PositiveIntegerField()),
-                ('report', models.JSONField()),
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="admissions.run",
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField()),
+                ("report", models.JSONField()),
             ],
         ),
         migrations.AddConstraint(
-            model_name='run',
-            constraint=models.UniqueConstraint(condition=models.Q(('state', 'running')), fields=('year',), name='one_running_run_per_year'),
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "running")), fields=("year",), name="one_running_run_per_year"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='run',
-            constraint=models.UniqueConstraint(condition=models.Q(('published', True)), fields=('year',), name='one_published_run_per_year'),
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("published", True)), fields=("year",), name="one_published_run_per_year"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='run',
-            constraint=models.CheckConstraint(condition=models.Q(('published', False), ('state', 'finished'), _connector='OR'), name='published_is_finished'),
+            model_name="run",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("published", False), ("state", "finished"), _connector="OR"),
+                name="published_is_finished",
+            ),
         ),
         migrations.AddField(
-            model_name='job',
-            name='run',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='admissions.run'),
+            model_name="job",
+            name="run",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="jobs", to="admissions.run"
+            ),
         ),
         migrations.AddField(
-            model_name='plan',
-            name='department',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='plans', to='admissions.department'),
+            model_name="plan",
+            name="department",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="plans", to="admissions.department"
+            ),
         ),
         migrations.AddField(
-            model_name='planentry',
-            name='applicant',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='plan_entries', to='admissions.applicant'),
+            model_name="planentry",
+            name="applicant",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="plan_entries", to="admissions.applicant"
+            ),
         ),
         migrations.AddField(
-            model_name='planentry',
-            name='plan',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='entries', to='admissions.plan'),
+            model_name="planentry",
+            name="plan",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="entries",
+                to="admissions.plan",
+            ),
         ),
         migrations.AddField(
-            model_name='quota',
-            name='department',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='quotas', to='admissions.department'),
+            model_name="quota",
+            name="department",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="quotas", to="admissions.department"
+            ),
         ),
         migrations.AddField(
-            model_name='ranking',
-            name='department',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='rankings', to='admissions.department'),
+            model_name="ranking",
+            name="department",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="rankings", to="admissions.department"
+            ),
         ),
         migrations.AddField(
-            model_name='ranking',
-            name='run',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rankings', to='admissions.run'),
+            model_name="ranking",
+            name="run",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="rankings", to="admissions.run"
+            ),
         ),
         migrations.AddField(
-            model_name='score',
-            name='applicant',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='scores', to='admissions.applicant'),
+            model_name="score",
+            name="applicant",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="scores", to="admissions.applicant"
+            ),
         ),
         migrations.AddField(
-            model_name='score',
-            name='ranking',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='scores', to='admissions.ranking'),
+            model_name="score",
+            name="ranking",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="scores",
+                to="admissions.ranking",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='site',
-            constraint=models.CheckConstraint(condition=models.Q(('id', 1)), name='one_site'),
+            model_name="site",
+            constraint=models.CheckConstraint(condition=models.Q(("id", 1)), name="one_site"),
         ),
         migrations.AddField(
-            model_name='spelling',
-            name='department',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='spellings', to='admissions.department'),
+            model_name="spelling",
+            name="department",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="spellings", to="admissions.department"
+            ),
         ),
         migrations.CreateModel(
-            name='Undo',
+            name="Undo",
             fields=[
-                ('year', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='admissions.year')),
-                ('snapshot', models.BinaryField()),
+                (
+                    "year",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="admissions.year",
+                    ),
+                ),
+                ("snapshot", models.BinaryField()),
             ],
         ),
         migrations.AddField(
-            model_name='job',
-            name='upload',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='admissions.upload'),
+            model_name="job",
+            name="upload",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="jobs", to="admissions.upload"
+            ),
         ),
         migrations.AddField(
-            model_name='uploadfile',
-            name='upload',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='admissions.upload'),
+            model_name="uploadfile",
+            name="upload",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="files", to="admissions.upload"
+            ),
         ),
         migrations.AddIndex(
-            model_name='choice',
-            index=models.Index(fields=['year', 'department'], name='admissions__year_efcc46_idx'),
+            model_name="choice",
+            index=models.Index(fields=["year", "department"], name="admissions__year_efcc46_idx"),
         ),
         migrations.AddConstraint(
-            model_name='choice',
-            constraint=models.UniqueConstraint(fields=('applicant', 'department'), name='one_choice_per_department'),
+            model_name="choice",
+            constraint=models.UniqueConstraint(fields=("applicant", "department"), name="one_choice_per_department"),
         ),
         migrations.AddConstraint(
-            model_name='choice',
-            constraint=models.UniqueConstraint(condition=models.Q(('enrolled', True)), fields=('applicant',), name='enrolled_once'),
+            model_name="choice",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("enrolled", True)), fields=("applicant",), name="enrolled_once"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='choice',
-            constraint=models.CheckConstraint(condition=models.Q(('decision__in', ['accepted', 'waitlisted', 'rejected', 'withdrawn', ''])), name='choice_decision'),
+            model_name="choice",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("decision__in", ["accepted", "waitlisted", "rejected", "withdrawn", ""])),
+                name="choice_decision",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='choice',
-            constraint=models.CheckConstraint(condition=models.Q(('position__gte', 1)), name='positions_start_at_one'),
+            model_name="choice",
+            constraint=models.CheckConstraint(condition=models.Q(("position__gte", 1)), name="positions_start_at_one"),
         ),
         migrations.AddConstraint(
-            model_name='choice',
-            constraint=models.CheckConstraint(condition=models.Q(models.Q(('enrolled', True), _negated=True), models.Q(('decision', 'rejected'), ('offered', False), _connector='OR', _negated=True), _connector='OR'), name='enrolled_was_offered'),
+            model_name="choice",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("enrolled", True), _negated=True),
+                    models.Q(("decision", "rejected"), ("offered", False), _connector="OR", _negated=True),
+                    _connector="OR",
+                ),
+                name="enrolled_was_offered",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='user',
-            constraint=models.CheckConstraint(condition=models.Q(('role__in', ['member', 'office', 'admin'])), name='user_role'),
+            model_name="user",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("role__in", ["member", "office", "admin"])), name="user_role"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='user',
-            constraint=models.UniqueConstraint(django.db.models.functions.text.Lower('email'), name='one_user_per_email'),
+            model_name="user",
+            constraint=models.UniqueConstraint(
+                django.db.models.functions.text.Lower("email"), name="one_user_per_email"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='institution',
-            constraint=models.UniqueConstraint(condition=models.Q(('ours', True)), fields=('ours',), name='one_own_institution'),
+            model_name="institution",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ours", True)), fields=("ours",), name="one_own_institution"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='institution',
-            constraint=models.CheckConstraint(condition=models.Q(('successor', models.F('id')), _negated=True), name='successor_is_another'),
+            model_name="institution",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("successor", models.F("id")), _negated=True), name="successor_is_another"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='department',
-            constraint=models.UniqueConstraint(fields=('institution', 'key'), name='one_department_per_name'),
+            model_name="department",
+            constraint=models.UniqueConstraint(fields=("institution", "key"), name="one_department_per_name"),
         ),
         migrations.AddConstraint(
-            model_name='department',
-            constraint=models.CheckConstraint(condition=models.Q(('source__in', ['catalogue', 'inferred', 'unknown', 'corrected'])), name='department_source'),
+            model_name="department",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("source__in", ["catalogue", "inferred", "unknown", "corrected"])),
+                name="department_source",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='link',
-            constraint=models.UniqueConstraint(fields=('earlier', 'later'), name='one_link_per_pair'),
+            model_name="link",
+            constraint=models.UniqueConstraint(fields=("earlier", "later"), name="one_link_per_pair"),
         ),
         migrations.AddConstraint(
-            model_name='link',
-            constraint=models.CheckConstraint(condition=models.Q(('earlier', models.F('later')), _negated=True), name='link_joins_two'),
+            model_name="link",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("earlier", models.F("later")), _negated=True), name="link_joins_two"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='plan',
-            constraint=models.CheckConstraint(condition=models.Q(('certainty__range', (1, 99))), name='certainty_range'),
+            model_name="plan",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("certainty__range", (1, 99))), name="certainty_range"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='planentry',
-            constraint=models.UniqueConstraint(fields=('plan', 'applicant'), name='one_place_per_applicant'),
+            model_name="planentry",
+            constraint=models.UniqueConstraint(fields=("plan", "applicant"), name="one_place_per_applicant"),
         ),
         migrations.AddConstraint(
-            model_name='planentry',
-            constraint=models.UniqueConstraint(fields=('plan', 'place'), name='one_applicant_per_place'),
+            model_name="planentry",
+            constraint=models.UniqueConstraint(fields=("plan", "place"), name="one_applicant_per_place"),
         ),
         migrations.AddConstraint(
-            model_name='quota',
-            constraint=models.UniqueConstraint(fields=('year', 'department'), name='one_quota_per_year'),
+            model_name="quota",
+            constraint=models.UniqueConstraint(fields=("year", "department"), name="one_quota_per_year"),
         ),
         migrations.AddConstraint(
-            model_name='ranking',
-            constraint=models.UniqueConstraint(fields=('run', 'department', 'method'), name='one_ranking_per_method'),
+            model_name="ranking",
+            constraint=models.UniqueConstraint(fields=("run", "department", "method"), name="one_ranking_per_method"),
         ),
         migrations.AddConstraint(
-            model_name='score',
-            constraint=models.UniqueConstraint(fields=('ranking', 'applicant'), name='one_score_per_applicant'),
+            model_name="score",
+            constraint=models.UniqueConstraint(fields=("ranking", "applicant"), name="one_score_per_applicant"),
         ),
         migrations.AddConstraint(
-            model_name='score',
-            constraint=models.CheckConstraint(condition=models.Q(('probability__range', (0, 1))), name='probability_range'),
+            model_name="score",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("probability__range", (0, 1))), name="probability_range"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='score',
-            constraint=models.CheckConstraint(condition=models.Q(('level__range', (1, 5))), name='level_range'),
+            model_name="score",
+            constraint=models.CheckConstraint(condition=models.Q(("level__range", (1, 5))), name="level_range"),
         ),
         migrations.AddConstraint(
-            model_name='spelling',
-            constraint=models.UniqueConstraint(fields=('year', 'department'), name='one_spelling_per_year'),
+            model_name="spelling",
+            constraint=models.UniqueConstraint(fields=("year", "department"), name="one_spelling_per_year"),
         ),
         migrations.AddField(
-            model_name='undo',
-            name='upload',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='admissions.upload'),
+            model_name="undo",
+            name="upload",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="admissions.upload"
+            ),
         ),
         migrations.AddIndex(
-            model_name='job',
-            index=models.Index(fields=['fingerprint'], name='admissions__fingerp_946447_idx'),
+            model_name="job",
+            index=models.Index(fields=["fingerprint"], name="admissions__fingerp_946447_idx"),
         ),
     ]

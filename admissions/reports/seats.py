@@ -78,7 +78,10 @@ def _lists(intakes: Intakes) -> dict[int, tuple[str, pd.DataFrame]]:
         else:
             quota = intakes.quotas.get(department)
             length = quota.quota + quota.waitlist if quota and quota.waitlist is not None else len(rows)
-            lists[department] = "assumed", rows.iloc[list_order([], rows["probability"].to_numpy())[:length]]
+            lists[department] = (
+                "assumed",
+                offers.in_order(rows.iloc[list_order([], rows["probability"].to_numpy())[:length]], len(rows)),
+            )
     return lists
 
 

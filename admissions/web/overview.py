@@ -103,7 +103,7 @@ def _rivals(request: Request, year: int, department: int | None, extension: str)
         "wins": charts.wins(table),
         "losses": charts.losses(table),
         "share_trend": charts.over_years(found["years"], "share", _("Share of our applicants")),
-        "win_trend": charts.over_years(found["years"], "win_rate", _("Share who chose us")),
+        "win_trend": charts.wins_over_years(found["years"]),
     }
 
 

@@ -35,7 +35,7 @@ def history(lists: Lists, signals: Signals) -> dict[str, np.ndarray]:
             "record.yield": shrunk_mean(
                 lineage, taken, weight, 10, shrunk_mean(lists.codes["institution"], taken, weight, 5)
             ),
-            "record.seen": np.log1p(total(lineage, weight)),
+            "record.seen": np.log1p(total(lineage, lists.weight)),
         }
         weights = utility.fit(weight)
         values = {name: column[rows] for name, column in values.items()} | {"utility": utility.of(weights, rows)}

@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.stack import Seatwise, Services
 from modeling import synthetic
 from tests.markets import SMALL
+from tests.office import PASSWORD
 
 
 @pytest.fixture(scope="session")
@@ -53,3 +54,24 @@ def new_page():
 
         yield open_page
     assert faults == []
+
+
+PEOPLE = f"""
+for role in ("member", "office", "admin"):
+    user = User(email=role + "@example.edu", role=role)
+    user.set_password({PASSWORD!r})
+    user.save()
+    user.departments.set(Department.objects.filter(institution__ours=True).order_by("name")[:1])
+"""
+
+
+@pytest.fixture
+def trained(campus, files):
+    """A running campus with 2025 and 2026 published, and a person in each role."""
+    campus.run("load", files)
+    for year in (2025, 2026):
+        campus.run("train", "--year", year)
+        campus.run("publish", "--year", year)
+    campus.evaluate(PEOPLE)
+    with campus.serving():
+        yield campus

@@ -8,14 +8,11 @@ import yaml
 from playwright.sync_api import expect
 
 from benchmarks.stack import ROOT, listening
+from tests.live.browsing import press
 from tests.office import PASSWORD, read_csv
 
 pytestmark = pytest.mark.live
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def invited(admin, page, line):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from benchmarks.frames import market_of_frames
 from modeling.market import with_implied_outcomes
-from tests.markets import market_of
 
 PROGRAMMES = [{"institution": school, "department": "Law"} for school in ("Us", "Rival")]
 
@@ -14,7 +14,7 @@ def offered(school, enrolled, last_reached=None, pool=(0, 0, 0)):
         for i, outcome in enumerate(enrolled)
     ]
     quotas = [{"year": 2020, "institution": "Us", "department": "Law", "quota": 1, "last_reached": last_reached}]
-    return with_implied_outcomes(market_of(rows, PROGRAMMES, quotas)).choices["offered"].to_numpy()
+    return with_implied_outcomes(market_of_frames(rows, PROGRAMMES, quotas)).choices["offered"].to_numpy()
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_a_placement_answers_the_rest_of_the_list_but_silence_does_not():
         for applicant in "ab"
         for school in ("Us", "Rival")
     ]
-    enrolled = with_implied_outcomes(market_of(rows, PROGRAMMES)).choices["enrolled"]
+    enrolled = with_implied_outcomes(market_of_frames(rows, PROGRAMMES)).choices["enrolled"]
     np.testing.assert_array_equal(enrolled, [0, 1, np.nan, np.nan])
 
 
@@ -47,7 +47,7 @@ def test_history_comes_from_ancestors_only_where_a_department_has_none():
     programmes = [{"institution": "Us", "department": name} for name in ("Oldest", "Old", "New")]
     listed = [(2018, "Oldest"), (2019, "Old"), (2020, "Old"), (2020, "New"), (2021, "New")]
     rows = [{"year": y, "applicant": "a", "institution": "Us", "department": name} for y, name in listed]
-    market = market_of(rows, programmes, links=[(0, 1), (1, 2)])
+    market = market_of_frames(rows, programmes, links=[(0, 1), (1, 2)])
     [(department, history)] = market.histories(2021, market.own())
     assert department == 2
     assert history[["year", "department"]].to_numpy().tolist() == [[2018, 0], [2019, 1], [2020, 2], [2021, 2]]

@@ -9,6 +9,7 @@ from admissions.reports.tables import records
 from admissions.web.charts import AMBER, GREY, SHARE, TEAL, Figure, bars, figure, line, named_rows, safe
 
 TOP = 12
+FEWEST_CONTESTS = 10
 
 
 def fill_curves(forecasts: dict[str, dict[str, Any]]) -> Figure:
@@ -99,8 +100,14 @@ def losses(rivals: pd.DataFrame) -> Figure:
 
 
 def over_years(years: pd.DataFrame, column: str, title: str) -> Figure:
-    groups = enumerate(years.dropna(subset=column).sort_values("year").groupby("rival"))
+    groups = enumerate(years.sort_values("year").groupby("rival"))
     traces = [
         line(rows["year"].tolist(), rows[column].tolist(), safe(name), i, markers=True) for i, (name, rows) in groups
     ]
     return figure(traces, "", title, xaxis={"dtick": 1, "tickformat": "d"}, yaxis=SHARE, height=400, showlegend=True)
+
+
+def wins_over_years(years: pd.DataFrame) -> Figure | None:
+    """A year with only a few contests is left out, since a point has no interval to show its doubt."""
+    enough = years[years["won"] + years["lost"] >= FEWEST_CONTESTS]
+    return over_years(enough, "win_rate", _("Share who chose us")) if enough["rival"].duplicated().any() else None

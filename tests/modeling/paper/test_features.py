@@ -2,8 +2,8 @@ from math import log
 
 import pytest
 
+from benchmarks.frames import market_of_frames
 from modeling.paper.features import combination, list_features
-from tests.markets import market_of
 
 COLUMNS = ("institution", "department", "college", "domain", "subdomain", "city", "sector", "kind")
 PROGRAMMES = [
@@ -27,7 +27,7 @@ def features():
     rows = [{"year": 2020, "applicant": "a"} | p for p in PROGRAMMES] + [
         {"year": 2020, "applicant": "b"} | PROGRAMMES[0]
     ]
-    return list_features(market_of(rows, PROGRAMMES))
+    return list_features(market_of_frames(rows, PROGRAMMES))
 
 
 def test_every_feature_of_a_list_worked_out_on_paper(features):
