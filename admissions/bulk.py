@@ -1,6 +1,7 @@
 """Frames to and from tables, without a model instance for each row."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -27,24 +28,21 @@ def read(queryset: QuerySet[Any], *fields: str, **renamed: str) -> pd.DataFrame:
     return pd.DataFrame.from_records(rows, columns=[*fields, *renamed])
 
 
-def insert(model: type[Model], frame: pd.DataFrame) -> None:
-    """Add a frame whose columns are the table's. A missing value becomes NULL, or empty text where NULL is barred."""
-    fields = {field.column: field for field in model._meta.concrete_fields}
-    quote = connection.ops.quote_name
+def insert(model: type[Model], frame: pd.DataFrame, alias: str = "default") -> None:
+    """Add a frame whose columns are the table's. A missing value becomes NULL, or empty text in a text column."""
+    database = connections[alias]
+    kinds = {field.column: field.get_internal_type() for field in model._meta.concrete_fields}
+    quote = database.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, frame.columns))})"
-    text = [name for name in frame if fields[name].get_internal_type() == "TextField"]
-    whole = [
-        name
-        for name in frame
-        if name not in text and fields[name].get_internal_type() not in ("FloatField", "JSONField")
-    ]
+    text = [name for name in frame if kinds[name] in ("TextField", "CharField")]
+    whole = [name for name in frame if re.search("Integer|Auto|Boolean|ForeignKey|OneToOne", kinds[name])]
     frame = frame.astype(dict.fromkeys(whole, "Int64") | dict.fromkeys(text, object)).fillna(dict.fromkeys(text, ""))
-    with connection.cursor() as cursor:
+    with database.cursor() as cursor:
         for start in range(0, len(frame), BATCH):
             part = frame.iloc[start : start + BATCH]
-            if connection.vendor == "postgresql":
+            if database.vendor == "postgresql":
                 not_null = f", FORCE_NOT_NULL ({', '.join(map(quote, text))})" if text else ""
-                with connection.wrap_database_errors:
+                with database.wrap_database_errors:
                     data = io.StringIO(part.to_csv(index=False, header=False))
                     cursor.copy_expert(f"COPY {target} FROM STDIN WITH (FORMAT csv{not_null})", data)
             else:
@@ -71,14 +69,14 @@ def analyse(*models: type[Model]) -> None:
 
 
 @contextmanager
-def snapshot(alias: str = "default") -> Iterator[None]:
+def snapshot() -> Iterator[None]:
     """Reads inside all see the database at one moment, and hold up nobody."""
-    database = connections[alias]
+    database = connections["default"]
     database.ensure_connection()
     if database.in_atomic_block or (database.vendor == "sqlite" and database.connection.in_transaction):
         yield
     elif database.vendor == "postgresql":
-        with transaction.atomic(alias), database.cursor() as cursor:
+        with transaction.atomic(), database.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
     else:

@@ -73,4 +73,4 @@ def to_records(frame: pd.DataFrame) -> np.ndarray:
     columns = [
         c.to_numpy() if c.dtype.kind in "biuf" else c.to_numpy(dtype=object).astype(str) for _, c in frame.items()
     ]
-    return np.rec.fromarrays(columns, names=list(frame.columns))
+    return np.rec.fromarrays(columns, names=list(frame.columns))  # type: ignore[call-overload]

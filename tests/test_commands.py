@@ -23,7 +23,7 @@ def test_train_publish_and_export_need_no_server(seatwise):
     seatwise.run("publish", "--year", 2026)
     second = seatwise.run("train", "--year", 2026, "--method", "paper-aic").stdout.strip()
     export = seatwise.run("export", "rankings", "--year", 2026, "--method", "paper")
-    assert f"Run {first} (published)" in export.stderr
+    assert f"Run {first}, Published" in export.stderr
     rankings, choices = read_csv(export.stdout), read_csv(seatwise.run("export", "choices", "--year", 2026).stdout)
     assert list(rankings)[:7] == ["department", "applicant", "rank", "probability", "matching_level", "score", "method"]
     own = choices[choices["institution"] == synthetic.OURS]
@@ -40,7 +40,7 @@ def test_train_publish_and_export_need_no_server(seatwise):
         ("load nowhere.csv", "nowhere.csv: No such file"),
         ("train --year 2023", "No earlier year"),
         ("publish --year 2024", "no finished run"),
-        ("export choices --year 2001", "no choices"),
+        ("export choices --year 2001", "no applicants"),
     ],
 )
 def test_a_failure_exits_non_zero_with_its_cause(seatwise, arguments, message):
@@ -48,3 +48,22 @@ def test_a_failure_exits_non_zero_with_its_cause(seatwise, arguments, message):
     assert (done.returncode, done.stdout) == (1, "")
     assert message in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_the_deployment_checks_are_clean_behind_tls(tmp_path):
+    done = Seatwise(tmp_path, SEATWISE_URL="https://seatwise.example.edu").run(
+        "check", "--deploy", "--fail-level", "WARNING"
+    )
+    assert "no issues" in done.stdout
+
+
+@pytest.mark.parametrize(("locale", "word"), [("C", "Not published"), ("zh_TW.UTF-8", "未發布")])
+def test_messages_follow_the_locale_and_results_do_not(tmp_path, locale, word):
+    seatwise = Seatwise(tmp_path, LC_ALL=locale, PYTHONUTF8="0", PYTHONCOERCECLOCALE="0", PYTHONIOENCODING="utf-8")
+    synthetic.simulate(synthetic.Size(2, 100, 2)).write(tmp_path / "files")
+    seatwise.run("load", tmp_path / "files")
+    seatwise.run("train", "--year", 2026, "--method", "paper")
+    done = seatwise.run("export", "rankings", "--year", 2026)
+    assert word in done.stderr
+    assert done.stdout.startswith("department,applicant,")
+    assert "中國文學學系" in done.stdout

@@ -23,7 +23,7 @@ class OfficeReadsAdminWrites(BasePermission):
         return (access.is_office if request.method in SAFE_METHODS else access.is_admin)(request.user)
 
 
-class Plain(serializers.Serializer):  # type: ignore[type-arg]
+class Plain(serializers.Serializer):
     @classmethod
     def read(cls, data: Any) -> dict[str, Any]:
         serializer = cls(data=data)
@@ -38,7 +38,7 @@ class RunQuery(Plain):
     )
 
 
-class View(GenericAPIView):  # type: ignore[type-arg]
+class View(GenericAPIView):
     @property
     def user(self) -> User:
         return cast(User, self.request.user)

@@ -46,7 +46,7 @@ def undo(year: int, upload_id: int, actor: str) -> None:
             record = Undo.objects.filter(year=year, upload=upload_id).first()
             if record is None:
                 raise Refused(_("Only the latest upload of a year can be undone."))
-            (current, ids), wanted = state.load(year), state.thaw(record.snapshot)
+            (current, ids), wanted = state.load(year), state.thaw(bytes(record.snapshot))
             quotas = current["quotas"]
             by_hand = quotas[quotas["corrected"].notna() & ~quotas.index.isin(wanted["quotas"].index)]
             wanted["quotas"] = pd.concat([wanted["quotas"], by_hand])

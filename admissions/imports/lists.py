@@ -53,7 +53,7 @@ class ListReader:
         school = ""
         for part in self._parts(cell):
             if results.WHOLE.fullmatch(alone := part.strip(JOINT + "()（）")) and found and not school:
-                found[-1] = Listed(*found[-1][:2], *results.result(alone))
+                found[-1] = found[-1]._replace(**results.result(alone)._asdict())
                 continue
             if not school:
                 school = self.school_in(part)

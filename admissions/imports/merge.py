@@ -16,7 +16,8 @@ class Incoming(NamedTuple):
     quotas: pd.DataFrame
 
     def without(self, applicants: set[str]) -> "Incoming":
-        return Incoming(*(rows[~rows["number"].isin(applicants)] for rows in self[:2]), self.quotas)
+        choices, placements = (rows[~rows["number"].isin(applicants)] for rows in self[:2])
+        return Incoming(choices, placements, self.quotas)
 
 
 def merge(before: State, incoming: Incoming, own: list[int], remove: str, spared: set[str]) -> State:

@@ -65,7 +65,7 @@ def our_rows(report: Report, register: Register, incoming: Incoming, before: Sta
     quotas = quotas[quotas["department_id"].isin([*own, 0])]
     known = quotas["department_id"].isin([*with_quota, *quotas["department_id"][quotas["quota"].notna()]])
     quotas = quotas.assign(problem=quotas["problem"].mask(quotas["problem"].isna() & ~known, "no_quota"))
-    readable = (rows[rows["problem"].isna()] for rows in (choices, placements))
-    return Incoming(*readable, sound(report, quotas, ["department_id"], list(SEATS))), set(
+    choices, placements = (rows[rows["problem"].isna()] for rows in (choices, placements))
+    return Incoming(choices, placements, sound(report, quotas, ["department_id"], list(SEATS))), set(
         unreadable["number"].dropna()
     )

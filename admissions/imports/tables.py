@@ -57,7 +57,7 @@ class Table:
         self.mark(pd.notna(problems)[codes], problems[codes], raw)
         return values[codes]
 
-    def mark(self, where: np.ndarray, code: str | np.ndarray, quoted: np.ndarray | str = "") -> None:
+    def mark(self, where: Any, code: str | np.ndarray, quoted: np.ndarray | str = "") -> None:
         if where.any():
             first = where & pd.isna(self.problem)
             self.problem, self.value = np.where(first, code, self.problem), np.where(first, quoted, self.value)

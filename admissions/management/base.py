@@ -1,6 +1,7 @@
 """What all of Seatwise's commands share."""
 
 import fcntl
+import os
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
@@ -8,20 +9,38 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import translation
+from django.utils.translation import gettext as _
 
 from admissions.errors import Refused
 from admissions.imports import cells
-from admissions.imports.messages import Problem
+from admissions.imports.messages import TEXTS, Problem
 from admissions.models import Run
 
 MIGRATION_LOCK = 0x5EA7
 
 
 class Command(BaseCommand):
-    """Results go to stdout and messages to stderr. The database is brought up to date first."""
+    """Results go to stdout, in English; messages go to stderr, in the language of the user's locale.
+
+    The database is brought up to date first.
+    """
 
     requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--no-color",
+        "--force-color",
+    }
     said = ""
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG", "")
+        with translation.override("zh-hant" if locale.startswith(("zh_TW", "zh_HK")) else "en"):
+            super().run_from_argv(argv)
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
@@ -29,8 +48,12 @@ class Command(BaseCommand):
             self.run(**options)
         except Refused as refusal:
             raise CommandError(str(refusal)) from refusal
+        except OSError as error:
+            raise CommandError(
+                ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
+            ) from error
         except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {error}") from error
+            raise CommandError(_("The database cannot be used: %(error)s") % {"error": error}) from error
 
     def run(self, **options: Any) -> None:
         raise NotImplementedError
@@ -38,9 +61,9 @@ class Command(BaseCommand):
     def say(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
 
-    def say_once(self, message: str) -> None:
-        """For progress, which is asked for more often than it changes."""
-        if message != self.said:
+    def show_progress(self, label: str, percent: int) -> None:
+        """In steps of ten, since it is asked for more often than it changes."""
+        if (message := f"{label}: {percent // 10 * 10}%") != self.said:
             self.say(message)
         self.said = message
 
@@ -60,8 +83,8 @@ def migrate() -> None:
 def year(text: str) -> int:
     try:
         return cells.year(text)
-    except Problem:
-        raise ArgumentTypeError(f"{text} is not a year, such as 2024 or 113") from None
+    except Problem as problem:
+        raise ArgumentTypeError(TEXTS[problem.code] % {"value": text}) from None
 
 
 def add_run_arguments(parser: ArgumentParser) -> None:
@@ -69,9 +92,9 @@ def add_run_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--run", type=int, metavar="ID")
 
 
-def finished_run(year: int, run_id: int | None, *order: str) -> Run:
-    """That run, or else the first in `order`, then the newest."""
-    runs = Run.objects.filter(year=year, state=Run.State.FINISHED)
-    if run := (runs if run_id is None else runs.filter(id=run_id)).order_by(*order, "-id").first():
-        return run
-    raise Refused(f"{year} has no finished run{'' if run_id is None else f' {run_id}'}. Run `train --year {year}`.")
+def finished_runs(year: int, run_id: int | None) -> list[Run]:
+    """That run, or else all of the year's, newest first."""
+    runs = Run.objects.filter(year=year, state=Run.State.FINISHED).order_by("-id")
+    if found := list(runs if run_id is None else runs.filter(id=run_id)):
+        return found
+    raise Refused(_("%(year)s has no finished run, or not that one. Train it first.") % {"year": year})

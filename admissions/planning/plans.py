@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -66,10 +67,12 @@ class Planner:
     def current(self, plan: Plan) -> Draft:
         """A saved plan, without anybody who is no longer an applicant here."""
         draft = Draft.of(plan)
+        stays = self.applicants.index.get_indexer(draft.order) >= 0
+        accepted, end = (int((~stays[:cut]).sum()) for cut in draft.cuts)  # how many have gone from before each cut
         return Draft(
-            [number for number in draft.order if number in self.applicants.index],
-            draft.accepted,
-            draft.waitlisted,
+            list(compress(draft.order, stays)),
+            draft.accepted - accepted,
+            draft.waitlisted - (end - accepted),
             draft.certainty,
         )
 

@@ -54,7 +54,9 @@ def trust(ranking: Ranking, year: int | None) -> str:
 
 
 def rival_names(ids: set[int | None]) -> dict[int | None, str]:
-    found = Department.objects.filter(id__in=ids - {None}).values_list("id", "institution__name", "name")
+    found = Department.objects.filter(id__in=[number for number in ids if number]).values_list(
+        "id", "institution__name", "name"
+    )
     return {None: _("Nowhere on this list"), **{number: f"{school} {name}" for number, school, name in found}}
 
 

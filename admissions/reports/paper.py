@@ -20,7 +20,7 @@ def comparison(run: Run) -> list[dict[str, Any]]:
     )
     for method in run.settings["variants"]:
         later = outcomes.get(method, {}).get("departments", {})
-        rows = [
+        rows: list[dict[str, Any]] = [
             {"department": r["department"], "name": r["department__name"], "combination": r["summary"]["combination"]}
             | {
                 "criteria_mp": r["summary"]["mp"],

@@ -3,8 +3,10 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from django.conf import settings as django_settings
 from django.db import IntegrityError, transaction
 from django.db.models import Count, Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from admissions import VERSION, audit
@@ -35,12 +37,20 @@ def settings_for(methods: list[str], changes: dict[str, Any]) -> Settings:
 
 
 def start(year: int, method: str | None, owner: str, **changes: Any) -> Run:
-    """Queue a run. Asking again for the run that is already going returns that one."""
+    """Queue a run. Asking again for the run that is already going returns that one.
+
+    A run that is going gives way if the data has changed under it, or if nobody is working on it.
+    """
     methods = methods_for(method)
     settings = settings_for(methods, changes)
     if not Choice.objects.filter(year=year).exists():
         raise Refused(Job.Error.NO_APPLICANTS.label)
     stored = {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(settings).items()}
+    if going := Run.objects.filter(year=year, state=Run.State.RUNNING).first():
+        outdated = going.inputs and input_revision(year) > going.revision
+        orphaned = going.created_at < timezone.now() - django_settings.JOB_LEASE and queue.stalled(going.jobs.all())
+        if outdated or (orphaned and (going.methods, going.settings) != (methods, stored)):
+            queue.stop_run(going, Run.State.CANCELLED)
     try:
         with transaction.atomic():
             run = Run.objects.create(year=year, owner=owner, methods=methods, settings=stored, version=VERSION)

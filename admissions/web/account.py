@@ -35,7 +35,7 @@ set_password = views.PasswordResetConfirmView.as_view(
 )
 
 
-class FirstAdminForm(BaseUserCreationForm):  # type: ignore[type-arg]
+class FirstAdminForm(BaseUserCreationForm):
     class Meta:
         model = User
         fields = ("email", "name")

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from admissions import audit
 from admissions.imports import corrections
-from admissions.models import Applicant, Choice, Quota, Undo, Upload, Year
+from admissions.models import Applicant, Choice, Quota, Site, Undo, Upload, Year
 from admissions.reports import exports, tables, years
 from admissions.scope import departments_in
 from admissions.web.base import Request, download, for_office, number, page_of
@@ -24,7 +24,11 @@ from admissions.web.uploads import UploadForm
 @for_office
 def data(request: Request) -> HttpResponse:
     uploads = Upload.objects.defer("preview").order_by("-id")[:10]
-    return render(request, "data/index.html", {"years": years.statuses(), "uploads": uploads, "form": UploadForm()})
+    return render(
+        request,
+        "data/index.html",
+        {"years": years.statuses(), "uploads": uploads, "form": UploadForm(), "site": Site.get()},
+    )
 
 
 @for_office

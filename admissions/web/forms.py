@@ -9,7 +9,7 @@ from admissions.imports import cells, limits
 from admissions.imports.messages import TEXTS, Problem
 
 
-class ChangesOnly(forms.ModelForm):  # type: ignore[type-arg]
+class ChangesOnly(forms.ModelForm):
     """`changed_data` is what the person changed on the page that they saw, not what an upload has changed since."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -25,7 +25,7 @@ ROLES = {key(word): role for role, words in {
 }.items() for word in words.split()}  # fmt: skip
 
 
-class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
+class PersonForm(forms.ModelForm):
     class Meta:
         model = User
         fields = ("email", "name", "role", "departments")

@@ -124,7 +124,7 @@ def plan_download(request: Request, department_id: int, year: int, plan_id: int,
         extension,
         {_("Plan"): planner.as_choices(planner.current(plan))},
     )
-    planner.scope.record(Action.DOWNLOADED, f"plan #{plan.id}")
+    planner.scope.record(Action.DOWNLOADED, f"#{plan.id}")
     return response
 
 
@@ -138,7 +138,7 @@ def forecast_download(request: Request, department_id: int, year: int, plan_id: 
         _("Plan"): answer["rows"][SHOWN].rename(columns={"number": "applicant"}),
         _("Wait list length"): pd.DataFrame({"waitlist": range(len(curve)), "chance_full": curve}),
     }
-    planner.scope.record(Action.DOWNLOADED, f"plan #{plan_id}")
+    planner.scope.record(Action.DOWNLOADED, f"#{plan_id}")
     return download(f"{planner.scope.department.name} {year} #{plan_id}", "xlsx", sheets, str(NOT_MERIT))
 
 

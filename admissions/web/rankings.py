@@ -86,7 +86,12 @@ def ranking_download(request: Request, department_id: int, year: int, extension:
 def applicant(request: Request, department_id: int, year: int, applicant_id: int) -> HttpResponse:
     scope = scope_of(request, department_id, year)
     person, score, choices = scope.applicant(applicant_id)
-    context = {"person": person, "score": score, "choices": choices, "county": places.county(person.location)}
+    context: dict[str, Any] = {
+        "person": person,
+        "score": score,
+        "choices": choices,
+        "county": places.county(person.location),
+    }
     why = score and explanations.explanation(score)
     return department_page(request, "department/applicant.html", scope, tab="ranking", why=why, **context)
 

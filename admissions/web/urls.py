@@ -1,7 +1,9 @@
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
+from mozilla_django_oidc.views import OIDCAuthenticationCallbackView, OIDCAuthenticationRequestView
 
 from admissions.reports.seats import PARTS
 from admissions.web import (
@@ -10,6 +12,7 @@ from admissions.web import (
     catalogue,
     data,
     health,
+    oversight,
     overview,
     paper,
     people,
@@ -36,6 +39,7 @@ department = [
 year = [
     path("", data.year, name="year"),
     path("undo/", data.undo, name="undo"),
+    path("anonymise/", oversight.anonymise, name="anonymise"),
     path("quotas/", data.quotas, name="quotas"),
     path("applicants/", data.applicants, name="applicants"),
     path("choices.<slug:extension>", data.choices_download, name="choices-download"),
@@ -60,6 +64,9 @@ urlpatterns = [
     path("years/<int:year>/", include(year)),
     path("data/", data.data, name="data"),
     path("applicants/<int:applicant_id>/", data.applicant, name="edit-applicant"),
+    path("applicants/<int:applicant_id>/erase/", oversight.erase, name="erase"),
+    path("merit-first/", oversight.merit_first, name="merit-first"),
+    path("log/", oversight.log, name="log"),
     path("uploads/", uploads.receive, name="uploads"),
     path("uploads/<int:upload_id>/", uploads.upload, name="upload"),
     path("templates/<slug:kind>.<slug:extension>", uploads.template, name="template"),
@@ -79,3 +86,16 @@ urlpatterns = [
     path("language/", login_not_required(set_language), name="language"),
     path("health/", health.health, name="health"),
 ]
+if settings.OIDC_RP_CLIENT_ID:
+    urlpatterns += [
+        path(
+            "oidc/authenticate/",
+            login_not_required(OIDCAuthenticationRequestView.as_view()),
+            name="oidc_authentication_init",
+        ),
+        path(
+            "oidc/callback/",
+            login_not_required(OIDCAuthenticationCallbackView.as_view()),
+            name="oidc_authentication_callback",
+        ),
+    ]

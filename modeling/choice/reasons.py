@@ -58,7 +58,7 @@ def explain(lists: Lists, contest: Contest, blend: Blend, chance: np.ndarray) ->
     bounds, found = contest.owner.searchsorted(np.arange(len(none) + 1)).tolist(), []
     for i, (row, rest) in enumerate(zip(effects.tolist(), (nowhere * scale).round(3).tolist(), strict=True)):
         rivals: list[tuple[int | None, float]] = [*pairs[bounds[i] : bounds[i + 1]]]
-        reasons = [
+        reasons: list[list[Any]] = [
             [t, e, rivals[0][0] if t == "rival" else None]
             for t, e in zip(what_ifs, row, strict=True)
             if abs(e) >= LEAST

@@ -25,7 +25,7 @@ def matching_performance(by_level: Sequence[int]) -> float:
     return (by_level[3] + by_level[4]) / (by_level[0] + by_level[1] or 0.5)
 
 
-def trends(performances: Sequence[float]) -> list[str]:
+def trends(performances: Sequence[float] | np.ndarray) -> list[str]:
     """U, I or D for each department's MP in one year."""
     margin = np.std(performances, ddof=1) / 4 if len(performances) > 1 else 0.0
     return ["U" if mp > 1 + margin else "D" if mp < 1 - margin else "I" for mp in performances]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import call_command
+from django.utils.translation import gettext as _
 
 from admissions.home import secret
 from admissions.management.commands import serve
@@ -15,18 +16,17 @@ YEAR = 2026
 
 
 class Command(serve.Command):
-    help = "Serve a synthetic university, trained and published, from a data folder of its own."
-
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
+        parser.description = _("Serve a synthetic university, trained and published, from a data folder of its own.")
         parser.add_argument(
-            "--applicants", type=float, default=1, help="size: a multiple of each department's applicants"
+            "--applicants", type=float, default=1, help=_("size: a multiple of each department's applicants")
         )
-        parser.add_argument("--departments", type=float, default=1, help="size: a multiple of the 34 departments")
+        parser.add_argument("--departments", type=float, default=1, help=_("size: a multiple of the 34 departments"))
 
     def prepare(self, options: dict[str, Any]) -> None:
         if not Run.objects.filter(year=YEAR, published=True).exists():
-            self.say("Simulating five years of a synthetic university.")
+            self.say(_("Simulating five years of a synthetic university."))
             files = synthetic.simulate(synthetic.Size().scaled(options["applicants"], options["departments"]), YEAR)
             with tempfile.TemporaryDirectory() as folder:
                 files.undecided().write(Path(folder))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files import File
+from django.utils.translation import gettext as _
 
 from admissions.errors import Refused
 from admissions.imports import uploads
@@ -26,79 +27,81 @@ HINTS = {
 
 
 class Command(base.Command):
-    help = "Import files or folders, all or nothing."
-
     def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.description = _("Import files or folders, all or nothing.")
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
-        parser.add_argument("--year", type=base.year, help="for files that do not say their year")
-        parser.add_argument("--institution", default="", metavar="NAME", help="our own university")
-        parser.add_argument("--skip-conflicts", action="store_true", help="load the rest without the applicants named")
-        parser.add_argument("--remove", choices=REMOVALS[1:], default="", help="remove what the files no longer have")
-        parser.add_argument("--overwrite-corrections", action="store_true", help="replace values corrected by hand")
+        parser.add_argument("--year", type=base.year, help=_("for files that do not say their year"))
+        parser.add_argument("--institution", default="", metavar="NAME", help=_("our own university"))
         parser.add_argument(
-            "--map", action="append", default=[], metavar="HEADER=COLUMN", help="remembered once loaded"
+            "--skip-conflicts", action="store_true", help=_("load the rest without the applicants named")
         )
-        parser.add_argument("--preview", action="store_true", help="say what would change, and change nothing")
+        parser.add_argument(
+            "--remove", choices=REMOVALS[1:], default="", help=_("remove what the files no longer have")
+        )
+        parser.add_argument("--overwrite-corrections", action="store_true", help=_("replace values corrected by hand"))
+        parser.add_argument(
+            "--map", action="append", default=[], metavar="HEADER=COLUMN", help=_("remembered once loaded")
+        )
+        parser.add_argument("--preview", action="store_true", help=_("say what would change, and change nothing"))
 
     def run(self, **options: Any) -> None:
-        headers = {header: column for header, _, column in (entry.rpartition("=") for entry in options["map"])}
+        headers = dict(entry.rpartition("=")[::2] for entry in options["map"])
         if "" in headers or set(headers.values()) - {"", *COLUMNS}:
-            raise Refused(f"--map takes HEADER=COLUMN, where COLUMN is empty or one of: {', '.join(COLUMNS)}")
-        chosen = Options(
-            *(options[name] for name in ("year", "institution", "skip_conflicts", "remove", "overwrite_corrections")),
-            headers,
-        )
+            raise Refused(
+                _("--map takes HEADER=COLUMN, where COLUMN is empty or one of: %(names)s")
+                % {"names": ", ".join(COLUMNS)}
+            )
+        chosen = {name: options[name] for name in ("year", "institution", "skip_conflicts", "remove")}
+        chosen |= {"overwrite": options["overwrite_corrections"], "headers": headers}
         with ExitStack() as stack:
-            try:
-                files = [File(stack.enter_context(path.open("rb"))) for path in _files(options["paths"])]
-            except OSError as error:
-                raise Refused(f"{error.filename}: {error.strerror}") from error
-            upload = uploads.receive(files, chosen, "", confirmed=not options["preview"])
+            files = [File(stack.enter_context(path.open("rb"))) for path in _files(options["paths"])]
+            upload = uploads.receive(files, Options(**chosen), "", confirmed=not options["preview"])
+        progress = upload.jobs.values_list("progress", flat=True)
         try:
-            local.drain(upload.jobs.all(), 1, lambda: self.show_progress(upload))
+            local.drain(upload.jobs.all(), 1, lambda: self.show_progress(_("Importing"), progress.last() or 0))
             upload.refresh_from_db()
             self.report(upload)
         finally:
             queue.abandon(upload)
 
-    def show_progress(self, upload: Upload) -> None:
-        percent = upload.jobs.values_list("progress", flat=True).last() or 0
-        self.say_once("Saving" if percent == uploads.PLANNED else f"Reading and checking: {percent // 10 * 10}%")
-
     def report(self, upload: Upload) -> None:
         if upload.state in (Upload.State.FAILED, Upload.State.ABANDONED):
             job = upload.jobs.filter(state=Job.State.FAILED).last()
-            raise Refused(f"Nothing was imported. {job.get_error_display() if job else 'The upload was abandoned.'}")
-        messages = spell_out(upload.preview)
+            raise Refused(
+                f"{_('Nothing was imported.')} {job.get_error_display() if job else upload.get_state_display()}"
+            )
+        messages, labels = (
+            spell_out(upload.preview),
+            {"error": _("Error"), "conflict": _("Conflict"), "note": _("Note")},
+        )
         for message in messages:
             hint = f" ({HINTS[message['code']]})" if message["code"] in HINTS else ""
             for example in message["examples"]:
-                self.say(": ".join(filter(None, [message["level"], example["where"], example["text"] + hint])))
+                self.say(": ".join(filter(None, [labels[message["level"]], example["where"], example["text"] + hint])))
             if message["more"]:
-                self.say(f"{message['level']}: and {message['more']} more like it")
+                self.say(_("and %(number)s more like it") % {"number": message["more"]})
+        if any(message["level"] == "error" for message in messages):
+            raise Refused(_("Nothing was imported."))
         if upload.preview["blocked"]:
-            skippable = all(message["level"] != "error" for message in messages)
-            raise Refused(
-                "Nothing was imported." + " Mend these rows, or load the rest with --skip-conflicts." * skippable
-            )
+            raise Refused(_("Nothing was imported. Mend these rows, or load the rest with --skip-conflicts."))
         if any((catalogue := upload.preview["catalogue"]).values()):
-            self.stdout.write(f"catalogue: {catalogue['added']} added, {catalogue['changed']} changed")
+            self.stdout.write("catalogue: {added} added, {changed} changed".format(**catalogue))
         for year in upload.preview["years"]:
             for name in ("applicants", "choices", "quotas"):
-                counts = year[name]
                 self.stdout.write(
-                    f"{year['year']} {name}: {counts['added']} added, {counts['changed']} changed, {counts['removed']} removed"
+                    f"{year['year']} {name}: "
+                    + "{added} added, {changed} changed, {removed} removed".format(**year[name])
                 )
             if year["skipped"]:
-                self.say(f"note: {year['year']}: {year['skipped']} applicants were left out for their conflicts")
-            if year["absent"]["choices"]:
                 self.say(
-                    f"note: {year['year']}: {year['absent']['choices']} stored choices of these applicants are not in the files, and are kept (--remove lists)"
+                    _("%(y)s: %(total)s applicants have conflicts, and are not counted above.")
+                    % {"y": year["year"], "total": year["skipped"]}
                 )
-            if year["absent"]["applicants"]:
-                self.say(
-                    f"note: {year['year']}: {year['absent']['applicants']} stored applicants are not in the files, and are kept (--remove year)"
+            if any(year["absent"].values()):
+                text = _(
+                    "%(y)s: stored but not in these files are %(choices)s choices of these applicants, and %(applicants)s other applicants. They are kept unless you choose to remove them."
                 )
+                self.say(text % (year["absent"] | {"y": year["year"]}) + " (--remove lists, --remove year)")
 
 
 def _files(paths: list[Path]) -> Iterator[Path]:
@@ -111,4 +114,4 @@ def _files(paths: list[Path]) -> Iterator[Path]:
         ]:
             yield from found
         else:
-            raise Refused(f"{path} holds no CSV, XLSX, XLS or ODS file.")
+            raise Refused(_("%(path)s holds no CSV, XLSX, XLS or ODS file.") % {"path": path})

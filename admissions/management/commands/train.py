@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from admissions.errors import Refused
 from admissions.jobs import local, queue
@@ -16,12 +17,11 @@ SETTINGS = ("min_auc", "min_hosmer_lemeshow", "quota_factor", "quota_with_waitli
 
 
 class Command(base.Command):
-    help = "Train on the years before YEAR and score it. Prints the run's id."
-
     def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.description = _("Train on the years before YEAR and score it. Prints the run's id.")
         parser.add_argument("--year", type=base.year, required=True)
         parser.add_argument("--method", choices=[method.value for method in control.TRAINABLE])
-        paper = parser.add_argument_group("settings of the published method (docs/method.md)")
+        paper = parser.add_argument_group(_("Settings of the published method"))
         for name in SETTINGS[:3]:
             paper.add_argument(f"--{name.replace('_', '-')}", type=float)
         paper.add_argument("--quota-with-waitlist", action="store_true")
@@ -37,18 +37,26 @@ class Command(base.Command):
             local.drain(
                 run.jobs.all(),
                 settings.WORKERS,
-                lambda: self.say_once(f"Training: {control.progress(run)['percent'] // 10 * 10}%"),
+                lambda: self.show_progress(_("Training"), control.progress(run)["percent"]),
             )
         except KeyboardInterrupt:
             queue.stop_run(run, Run.State.CANCELLED)
         run.refresh_from_db()
         for failure in control.failures(run):
-            self.say(": ".join(str(part) for part in ("failed", *failure.values()) if part))
+            self.say(": ".join(str(part) for part in (_("Failed"), *failure.values()) if part))
         if run.state != Run.State.FINISHED:
-            raise Refused(f"Run {run.id} {'failed' if run.state == Run.State.FAILED else 'was cancelled'}.")
-        if run.inputs["lacking"]:
-            self.say(f"The data has no {', '.join(run.inputs['lacking'])}; the features made from these were left out.")
+            raise Refused(f"{_('Run %(id)s') % {'id': run.id}}: {run.get_state_display()}")
+        if lacking := ", ".join(run.inputs["lacking"]):
+            self.say(
+                f"{_('The data has none of the following, so the features made from them were left out:')} {lacking}"
+            )
         for method, gaps in sorted(Counter(run.rankings.exclude(gap="").values_list("method", flat=True)).items()):
-            self.say(f"Departments that `{method}` cannot rank: {gaps}. The method column names their stand-in.")
-        self.say(f"Run {run.id} finished. Once it is published, committees see `{run.lead}` first.")
+            self.say(
+                _("Departments that %(method)s cannot rank: %(number)s. The method column names their stand-in.")
+                % {"method": method, "number": gaps}
+            )
+        self.say(
+            _("Run %(id)s finished. Once it is published, committees see %(method)s first.")
+            % {"id": run.id, "method": run.lead}
+        )
         self.stdout.write(str(run.id))

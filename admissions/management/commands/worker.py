@@ -1,11 +1,17 @@
+from argparse import ArgumentParser
 from typing import Any
+
+from django.utils.translation import gettext as _
 
 from admissions.jobs.supervise import supervise, worker_command
 from admissions.management import base
 
 
 class Command(base.Command):
-    help = "Run a worker, until Ctrl-C. On another machine it needs only DATABASE_URL and REDIS_URL."
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.description = _(
+            "Run a worker, until Ctrl-C. On another machine it needs only DATABASE_URL and REDIS_URL."
+        )
 
     def run(self, **options: Any) -> None:
         supervise([worker_command()], tend_jobs=True)

@@ -17,7 +17,7 @@ def safe(text: object) -> str:
     return escape(str(text), quote=False)
 
 
-def figure(traces: list[dict[str, Any]], x: str = "", y: str = "", **layout: Any) -> Figure:
+def figure(traces: list[dict[str, Any]], x: str = "", y: str = "", /, **layout: Any) -> Figure:
     """`x` and `y` are the axes' titles."""
     for name, title in (("xaxis", x), ("yaxis", y)):
         layout[name] = {
@@ -38,7 +38,7 @@ def figure(traces: list[dict[str, Any]], x: str = "", y: str = "", **layout: Any
     return {"data": traces, "layout": defaults | layout}
 
 
-def line(x: Any, y: Any, name: str = "", style: int = 0, markers: bool = False, **more: Any) -> dict[str, Any]:
+def line(x: Any, y: Any, name: str = "", style: int = 0, markers: Any = False, **more: Any) -> dict[str, Any]:
     look = {"line": {"dash": DASHES[style], "color": COLOURS[style]}, "marker": {"symbol": SYMBOLS[style], "size": 8}}
     return (
         {"type": "scatter", "mode": "lines+markers" if markers else "lines", "x": list(x), "y": list(y), "name": name}

@@ -22,7 +22,8 @@ def by_level(series: dict[str, list[int]]) -> Figure:
 def roc(winners: list[dict[str, Any]]) -> Figure:
     """A matrix's two metrics pick the same system, so each curve is drawn once."""
     traces = [
-        line(*w["roc"], f"{w['metric'].split('-')[0]} (AUC {w['auc']:.2f})", i) for i, w in enumerate(winners[::2])
+        line(w["roc"][0], w["roc"][1], f"{w['metric'].split('-')[0]} (AUC {w['auc']:.2f})", i)
+        for i, w in enumerate(winners[::2])
     ]
     return figure([diagonal(), *traces], _("False positive rate"), _("True positive rate"), showlegend=True)
 
@@ -82,7 +83,7 @@ def trends(variant: dict[str, Any], scored_year: int) -> Figure:
                     cliponaxis=False,
                 )
             )
-    layout = named_rows(len(rows)) | {
+    layout: dict[str, Any] = named_rows(len(rows)) | {
         "height": 120 + 20 * len(rows) * len(traces),
         "margin": {"l": 10, "r": 70, "t": 10, "b": 10},
     }

@@ -1,0 +1,70 @@
+import zlib
+
+import pandas as pd
+import pytest
+
+from admissions.backups import stored_models
+from admissions.models import Applicant, Memo, Plan, Ranking, Undo
+from admissions.planning.plans import Planner
+from admissions.reports import exports
+from admissions.runs import rankings
+from admissions.scope import Scope
+from benchmarks.addresses import addresses
+from tests.office import found, load, send, train
+
+
+def tables_with(text):
+    def spelled(value):
+        return bytes(value).decode(errors="ignore") if isinstance(value, bytes | memoryview) else str(value)
+
+    holding = {
+        m.__name__
+        for m in (*stored_models(), Memo)
+        if any(text in spelled(v) for row in m.objects.values_list() for v in row)
+    }
+    return holding | {"Undo" for undo in Undo.objects.all() if text in zlib.decompress(undo.snapshot).decode()}
+
+
+@pytest.fixture
+def pupil(university, visit):
+    """An applicant who has left traces everywhere."""
+    paths = addresses(university.mine.id, 2025)
+    applicant = Plan.objects.get().entries.get(place=1).applicant
+    for name in ("Formerly Known", "Very Private"):
+        rows = f"applicant,name,institution,department\n{applicant.number},{name},晴川大學,{university.mine.name}"
+        load({"2025.csv": rows})
+    send({"2025.csv": rows}, confirmed=False)
+    for name in ("applicant", "calls"):
+        visit(university.office).get(paths[name])
+    assert tables_with(applicant.number) >= {"Applicant", "Upload", "UploadFile", "Undo"}
+    return applicant
+
+
+def decisions(university):
+    planner = Planner(Scope.of(university.admin, university.mine.id, 2025))
+    return planner.table(planner.current(Plan.objects.get()))["decision"].to_dict()
+
+
+def test_erasing_one_applicant_reaches_scores_plans_and_the_log(university, visit, pupil):
+    before = decisions(university)
+    visit(university.office).post(f"/applicants/{pupil.id}/erase/")
+    assert tables_with(pupil.number) == tables_with("Very Private") == tables_with("Formerly Known") == set()
+    assert not any(
+        model.objects.filter(applicant=pupil.id).exists() for model in stored_models() if hasattr(model, "applicant_id")
+    )
+    del before[pupil.number]
+    assert decisions(university) == before
+
+
+def test_a_stripped_year_names_nobody_and_trains_the_same(university, visit, pupil):
+    client = visit(university.office)
+    assert client.post("/years/2025/anonymise/", {"confirm": "2024"}).status_code == 409
+    assert client.post("/years/2026/anonymise/", {"confirm": "2026"}).status_code == 409
+    client.post("/years/2025/anonymise/", {"confirm": "2025"})
+    assert tables_with(pupil.number) == tables_with("Very Private") == tables_with("Formerly Known") == set()
+    assert not Applicant.objects.filter(year=2025).exclude(name="", number__startswith="X").exists()
+    old, new = (
+        exports.rankings(run, rankings.of_run(run, Ranking.objects.all()).values()) for run in (university.run, train())
+    )
+    pd.testing.assert_frame_equal(old, new)
+    assert "anonymous_year" in found(send({"2025.csv": "applicant,institution,department\n1,晴川大學,Law"}))

@@ -1,0 +1,42 @@
+import pytest
+
+from benchmarks.stack import Seatwise, wait_for
+from tests.contents import everything
+from tests.test_backups import RELEASED
+
+pytestmark = pytest.mark.live
+
+
+def test_moving_up_to_postgresql_and_back_keeps_everything(embedded, campus, tmp_path):
+    embedded.run("restore", RELEASED[-1])
+    embedded.run("backup", tmp_path / "up")
+    campus.run("invite", "somebody@example.edu", "--role", "admin")
+    campus.run("restore", tmp_path / "up", "--replace")
+    assert everything(campus) == everything(embedded)
+    campus.run("train", "--year", 2026, "--method", "paper")  # new rows get ids of their own
+    campus.run("backup", tmp_path / "down")
+    embedded.run("restore", tmp_path / "down", "--replace")
+    assert everything(embedded) == everything(campus)
+
+
+@pytest.mark.parametrize("where", ["campus", "embedded"])
+def test_a_backup_is_of_one_moment_while_people_work(request, where, files, tmp_path):
+    seatwise = request.getfixturevalue(where)
+    seatwise.run("load", files)
+    busy = f"""
+from django.db import transaction
+from itertools import count
+for i in count():
+    with transaction.atomic():
+        Choice.objects.create(year=2000, applicant=Applicant.objects.create(year=2000, number=i), department=Department.objects.first())
+        AuditEntry.objects.create(action="corrected", year=2000)
+    open({str(tmp_path / "busy")!r}, "w").close()
+"""
+    with seatwise.started("shell", "-c", busy):
+        wait_for((tmp_path / "busy").exists)
+        seatwise.run("backup", tmp_path / "backup")
+    copy = Seatwise(tmp_path / "copy")
+    copy.run("restore", tmp_path / "backup")
+    counts = "print(*(m.objects.filter(year=2000).count() for m in (Applicant, Choice, AuditEntry)))"
+    [copied] = set(copy.evaluate(counts).split())
+    assert 0 < int(copied) < int(seatwise.evaluate(counts).split()[0])

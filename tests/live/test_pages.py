@@ -1,0 +1,56 @@
+"""Every page in Chromium, in both languages: charts draw under the policy, axe finds nothing serious, phones fit."""
+
+import json
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.live.browsing import signed_in
+
+pytestmark = pytest.mark.live
+ADDRESSES = """
+import json
+from benchmarks.addresses import addresses
+print(json.dumps(addresses(User.objects.get(role="member").departments.get().id, 2025)))
+"""
+
+
+@pytest.mark.parametrize(("locale", "width", "language"), [("en", 1200, "en"), ("zh-TW", 375, "zh-Hant-TW")])
+def test_every_page(trained, new_page, locale, width, language):
+    page = signed_in(new_page(trained, locale=locale, viewport={"width": width, "height": 800}), "admin")
+    findings, charts, pages = [], 0, 0
+    for name, address in json.loads(trained.evaluate(ADDRESSES)).items():
+        probe = page.request.get(address)
+        if probe.status == 405 or "html" not in probe.headers["content-type"]:
+            continue
+        page.goto(address)
+        expect(page.locator(".chart.js-plotly-plot")).to_have_count(drawn := page.locator(".chart").count())
+        page.evaluate("document.querySelectorAll('details:not(.menu)').forEach(details => details.open = true)")
+        violations = Axe().run(page).response["violations"]
+        findings += [
+            (name, v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
+        ]
+        findings += [(name, "too wide")] * (page.evaluate("document.documentElement.scrollWidth") > width)
+        assert page.locator("html").get_attribute("lang") == language
+        charts, pages = charts + drawn, pages + 1
+    assert findings == []
+    assert (pages > 30, charts > 20) == (True, True)
+
+
+def test_a_member_gets_by_with_the_keyboard_and_can_switch_language(trained, new_page):
+    page = signed_in(new_page(trained), "member")
+
+    def tab_to_and_enter(text):
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if text in page.evaluate("document.activeElement.innerText"):
+                with page.expect_navigation():
+                    page.keyboard.press("Enter")
+                return
+        pytest.fail(f"{text} cannot be reached")
+
+    tab_to_and_enter("中文")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("115 學年度")
+    tab_to_and_enter(page.locator("table.ranking tbody a").first.inner_text())
+    expect(page.get_by_text("志願清單", exact=True)).to_be_visible()

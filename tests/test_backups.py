@@ -1,0 +1,72 @@
+"""Backups through the commands. tests/live/test_backups.py does the same into PostgreSQL."""
+
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from benchmarks.stack import Seatwise
+from tests.contents import everything
+from tests.office import read_csv
+
+# Synthetic backups that every later version must open. Add one for each release that changes the schema.
+RELEASED = sorted(Path(__file__).with_name("backups").glob("*.seatwise"))
+
+
+@pytest.fixture(scope="module")
+def restored(tmp_path_factory):
+    seatwise = Seatwise(tmp_path_factory.mktemp("home"))
+    seatwise.run("restore", RELEASED[0])
+    return seatwise
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.name)
+def test_a_released_backup_opens_whole(path, tmp_path):
+    seatwise = Seatwise(tmp_path)
+    seatwise.run("restore", path)
+    expected = read_csv(path.with_suffix(".csv").read_text())
+    assert read_csv(seatwise.run("export", "rankings", "--year", 2026).stdout)[list(expected)].equals(expected)
+    with closing(sqlite3.connect(zipfile.ZipFile(path).extract("seatwise.sqlite3", tmp_path / "old"))) as old:
+        for table, rows in everything(seatwise).items():
+            if old.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchone():
+                assert len(rows) >= old.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+    assert len(read_csv(seatwise.run("export", "forecast", "--year", 2026).stdout)) > 10
+
+
+def test_a_backup_restores_to_the_same_data(restored, tmp_path):
+    restored.run("backup", tmp_path / "again")
+    assert (tmp_path / "again").stat().st_mode & 0o077 == 0
+    copy = Seatwise(tmp_path / "copy")
+    copy.run("restore", tmp_path / "again")
+    assert everything(copy) == everything(restored)
+
+
+def test_restore_refuses_a_home_with_data_and_a_bad_file_changes_nothing(restored, tmp_path):
+    before, good = everything(restored), RELEASED[0].read_bytes()
+    assert "--replace" in restored.run("restore", RELEASED[0], check=False).stderr
+    database = zipfile.ZipFile(RELEASED[0]).extract("seatwise.sqlite3", tmp_path)
+
+    def altered(sql):
+        with closing(sqlite3.connect(database)) as connection, connection:
+            connection.execute(sql)
+        with zipfile.ZipFile(tmp_path / "altered", "w") as archive:
+            archive.write(database, "seatwise.sqlite3")
+        return (tmp_path / "altered").read_bytes()
+
+    for content, message in [
+        (good[:-500], "damaged"),
+        (good[:9000] + bytes([good[9000] ^ 1]) + good[9001:], "damaged"),
+        (altered("DELETE FROM admissions_department"), "damaged"),
+        (
+            altered(
+                "INSERT INTO django_migrations (app, name, applied) VALUES ('admissions', '9999_future', '2099-01-01')"
+            ),
+            "newer version",
+        ),
+    ]:
+        (tmp_path / "bad").write_bytes(content)
+        done = restored.run("restore", tmp_path / "bad", "--replace", check=False)
+        assert (done.returncode, message in done.stderr) == (1, True)
+    assert everything(restored) == before
