@@ -53,6 +53,13 @@ def insert(model: type[Model], frame: pd.DataFrame, alias: str = "default") -> N
                 )
 
 
+def update(model: type[Model], frame: pd.DataFrame) -> None:
+    """Rewrite whole rows of text and numbers in place, by `id`; for rows that others refer to."""
+    rows = [model(**row) for row in frame.fillna("").to_dict("records")]
+    fields = [name for name in frame if name != "id"]
+    model._default_manager.bulk_create(rows, 2000, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+
+
 def delete(model: type[Model], ids: Sequence[int]) -> None:
     """Delete without cascading; foreign keys are checked when the transaction commits."""
     with connection.cursor() as cursor:

@@ -40,8 +40,7 @@ def anonymise(year: int, actor: str) -> None:
     people = bulk.read(
         Applicant.objects.filter(year=year), "id", "year", "number", "location", "corrected"
     ).sort_values("number")
-    bulk.delete(Applicant, people["id"].tolist())
-    bulk.insert(Applicant, people.assign(name="", number=[f"X{i:07}" for i in range(1, len(people) + 1)]))
+    bulk.update(Applicant, people.assign(name="", number=[f"X{i:07}" for i in range(1, len(people) + 1)]))
     Year.objects.filter(year=year).update(anonymous=True)
     Site.advance()
     audit.record(actor, audit.Action.ERASED, "names", year=year)

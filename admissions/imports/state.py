@@ -110,23 +110,24 @@ class Change:
         return {int(d) for name in ("choices", "quotas") for d in self.tables[name].added.index.unique("department_id")}
 
     def write(self, real_ids: dict[int, int] | None = None) -> None:
-        """Apply it; the caller holds the site's lock. A changed row is deleted and inserted again under its own id."""
+        """Apply it; the caller holds the site's lock."""
         for name, shape in SHAPES.items():
             table, ids = self.tables[name], self.ids[name]
             rows = pd.concat([table.changed, table.added])
-            rows["id"] = ids.reindex(rows.index).to_numpy(float)
-            removed = [] if name == "applicants" else ids.reindex(table.removed.index).tolist()
-            bulk.delete(shape.model, [*rows["id"].dropna(), *removed])
-            rows = rows.reset_index().assign(year=self.year)
+            stored = ids.reindex(rows.index).to_numpy(float)
+            rows = rows.reset_index().assign(year=self.year, id=stored)
             if real_ids and "department_id" in rows:
                 rows["department_id"] = rows["department_id"].map(real_ids)
             if name == "choices":
-                applicants = bulk.read(Applicant.objects.filter(year=self.year), "number", "id").set_index("number")[
-                    "id"
-                ]
-                rows["applicant_id"] = rows.pop("number").map(applicants)
+                applicants = bulk.read(Applicant.objects.filter(year=self.year), "number", "id").set_index("number")
+                rows["applicant_id"] = rows.pop("number").map(applicants["id"])
             rows = rows.sort_values([c for c in ("number", "applicant_id", "department_id") if c in rows])
-            bulk.insert(shape.model, rows[rows["id"].notna()])
+            existing = rows[rows["id"].notna()].astype({"id": int})
+            if name == "applicants":
+                bulk.update(shape.model, existing)
+            else:  # nothing refers to these, and taking them all out first lets a placement move
+                bulk.delete(shape.model, [*existing["id"], *ids.reindex(table.removed.index)])
+                bulk.insert(shape.model, existing)
             bulk.insert(shape.model, rows[rows["id"].isna()].drop(columns="id"))
             bulk.analyse(shape.model)
         if len(self.tables["applicants"].removed):

@@ -141,7 +141,7 @@ def _store(run: Run, rankings: list[method.Ranking], tables: list[pd.DataFrame])
         table.assign(ranking_id=ranking.id) for ranking, table in zip(saved, tables, strict=True) if len(table)
     ]:
         scores = pd.concat(filled)
-        if Site.get().revision != run.revision:  # somebody may have been erased since the snapshot
+        if Site.lock().revision != run.revision:  # somebody may have been erased since the snapshot
             scores = scores[scores["applicant_id"].isin(bulk.read(Applicant.objects.filter(year=run.year), "id")["id"])]
         bulk.insert(Score, scores)
 

@@ -1,0 +1,164 @@
+"""Time the pages, the API and the commands on PostgreSQL, on loopback.
+
+python -m benchmarks.pages load FOLDER     one user, the planner, then a hundred users during a retrain
+python -m benchmarks.pages sweep SOURCE... the slowest of everything; a source is a folder, demo or demo:10:1
+"""
+
+import json
+import random
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import requests
+
+from benchmarks.common import header, installation, measure, row
+from benchmarks.stack import Seatwise, Services, wait_for
+
+USERS, PAUSE, LONGEST = 100, 3.0, 120
+SETUP = """
+import json
+from django.db.models import Count
+from django.test import Client
+from benchmarks.addresses import addresses
+
+def session(user):
+    client = Client()
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    return client.cookies["sessionid"].value
+
+own = Choice.objects.filter(year={year}, department__institution__ours=True)
+largest = list(own.values_list("department", flat=True).annotate(n=Count("id")).order_by("-n"))
+admin, members = User.objects.create(email="admin@example.edu", role="admin"), []
+for i in range({users}):
+    user, department = User.objects.create(email=f"{{i}}@example.edu"), largest[i % len(largest)]
+    user.departments.add(department)
+    applicants = list(own.filter(department=department).values_list("applicant", flat=True)[:50])
+    members.append([session(user), f"/departments/{{department}}/{year}/", applicants])
+order = list(own.filter(department=largest[0]).values_list("applicant__number", flat=True)[:1000])
+print(json.dumps({{"admin": session(admin), "members": members, "order": order, "addresses": addresses(largest[0], {year})}}))
+"""
+
+
+class User:
+    def __init__(self, seatwise: Seatwise, session: str) -> None:
+        self.url, self.cookies = seatwise.url, {"sessionid": session, "csrftoken": "t" * 32}
+
+    def time(self, path: str, method: str = "get", **options: Any) -> tuple[float, int]:
+        """Milliseconds and status."""
+        started, headers = time.perf_counter(), {"X-CSRFToken": "t" * 32} | options.pop("headers", {})
+        status = requests.request(
+            method,
+            self.url + path,
+            cookies=self.cookies,
+            headers=headers,
+            allow_redirects=False,
+            timeout=300,
+            **options,
+        ).status_code
+        return 1000 * (time.perf_counter() - started), status
+
+
+@contextmanager
+def running(source: str) -> Iterator[tuple[Seatwise, dict[str, Any]]]:
+    """Loaded, trained, published and served, with the worker's reports done."""
+    with Services() as services, installation(source, **services.environment()) as seatwise:
+        year = int(seatwise.evaluate("print(Year.objects.latest('year').year)"))
+        trained = measure(seatwise, "train", "--year", year)
+        seatwise.run("publish", "--year", year)
+        found = json.loads(seatwise.evaluate(SETUP.format(year=year, users=USERS))) | {"year": year, "train": trained}
+        with seatwise.serving():
+            wait_for(
+                lambda: seatwise.evaluate("print(Job.objects.filter(kind='digest', state='done').count())") != "0", 600
+            )
+            yield seatwise, found
+
+
+def summary(name: str, timings: list[tuple[float, int]]) -> None:
+    times, statuses = np.array(timings).T
+    row(
+        name,
+        len(times),
+        f"{np.median(times):.0f} ms",
+        f"{np.quantile(times, 0.95):.0f} ms",
+        int((statuses != 200).sum()),
+    )
+
+
+def load(source: str) -> None:
+    with running(source) as (seatwise, found):
+        header("requests", "count", "median", "95th percentile", "errors")
+        session, path, applicants = found["members"][0]
+        user, order = User(seatwise, session), found["order"]
+        summary("one user: the largest ranked list", [user.time(path) for _ in range(100)])
+        summary("one user: an applicant's page", [user.time(f"{path}applicants/{a}/") for a in applicants * 2])
+        draft = {"order": "\n".join(order), "accepted": 100, "waitlisted": 900, "certainty": 95}
+        edit = {"data": draft, "headers": {"HX-Request": "true"}}
+        summary(
+            f"the planner's answer for {len(order):,} applicants",
+            [user.time(f"{path}plans/", "post", **edit) for _ in range(40)],
+        )
+        summary(
+            "the same through the API",
+            [user.time(f"/api{path}plans/try/", "post", json=draft | {"order": order}) for _ in range(40)],
+        )
+
+        seatwise.evaluate("JobData.objects.all().delete()")  # so that no replay is reused
+        admin, timings, deadline = User(seatwise, found["admin"]), [], time.monotonic() + LONGEST
+        assert admin.time("/api/runs/", "post", json={"year": found["year"]})[1] == 202
+
+        def click(member: list[Any]) -> None:
+            user, chance = User(seatwise, member[0]), random.Random(member[0])
+            due = time.monotonic() + chance.uniform(0, PAUSE)
+            while due < deadline:
+                time.sleep(max(due - time.monotonic(), 0))
+                timings.append(user.time(member[1] + chance.choice(["", f"applicants/{chance.choice(member[2])}/"])))
+                due += PAUSE
+
+        with ThreadPoolExecutor(USERS) as pool:
+            clicking = pool.map(click, found["members"])
+            while (
+                time.monotonic() < deadline
+                and requests.get(f"{seatwise.url}/api/runs/", cookies=admin.cookies).json()["results"][0]["state"]
+                == "running"
+            ):
+                time.sleep(1)
+            deadline = 0
+            list(clicking)
+        summary(f"{USERS} users, a click every {PAUSE:.0f} s, during a retrain", timings)
+
+
+def sweep(source: str) -> None:
+    with running(source) as (seatwise, found):
+        admin, timings = User(seatwise, found["admin"]), {}
+        for name, path in found["addresses"].items():
+            tries = [admin.time(path) for _ in range(3)]
+            if tries[0][1] == 200:
+                timings[name] = tries[0][0], sorted(tries)[1][0]
+        header(f"{source}: slowest of {len(timings)} addresses", "first", "median of three")
+        for name, (first, median) in sorted(timings.items(), key=lambda item: -max(item[1]))[:10]:
+            row(name, f"{first:.0f} ms", f"{median:.0f} ms")
+        row("the middle one", "", f"{np.median([median for _, median in timings.values()]):.0f} ms")
+        header(f"{source}: command", "time", "largest process")
+        commands: list[list[object]] = [
+            ["export", what, "--year", found["year"]] for what in ("rankings", "choices", "forecast")
+        ]
+        commands += [
+            ["publish", "--year", found["year"]],
+            ["backup", seatwise.home / "b"],
+            ["restore", seatwise.home / "b", "--replace"],
+        ]
+        costs = {"train": found["train"]} | {
+            " ".join(map(str, c[: 1 + (c[0] == "export")])): measure(seatwise, *c) for c in commands
+        }
+        for name, cost in costs.items():
+            row(name, f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    for argument in sys.argv[2:]:
+        {"load": load, "sweep": sweep}[sys.argv[1]](argument)
