@@ -11,7 +11,7 @@ from admissions.catalogue import places
 from admissions.errors import Refused
 from admissions.imports import state
 from admissions.imports.merge import keep_corrections
-from admissions.models import Applicant, Choice, Quota, Site, Undo
+from admissions.models import Applicant, Choice, Quota, Run, Site, Spelling, Undo, Year
 
 Row = Applicant | Choice | Quota
 
@@ -25,6 +25,9 @@ def correct(
     edits = [(row, fields) for row, fields in edits if fields]
     # Whoever stops being enrolled goes first, so that a placement can move in one step.
     for row, fields in sorted(edits, key=lambda edit: bool(getattr(edit[0], "enrolled", False))):
+        if isinstance(row, Quota) and row.quota is None:
+            _remove_quota(row)
+            continue
         row.corrected = " ".join(sorted({*row.corrected.split(), *fields}))
         try:
             row.save(update_fields=[*fields, "corrected"] if row.pk else None)
@@ -36,6 +39,13 @@ def correct(
         places.add_new()
         state.touch(year, inputs=any(set(fields) - set(state.OUTCOMES) for _row, fields in edits))
         audit.record(actor, audit.Action.CORRECTED, year=year, applicant=applicant)
+
+
+def _remove_quota(quota: Quota) -> None:
+    here = {"year": quota.year, "department": quota.department_id}
+    Quota.objects.filter(**here).delete()
+    if not Choice.objects.filter(**here).exists():
+        Spelling.objects.filter(**here).delete()
 
 
 def undo(year: int, upload_id: int, actor: str) -> None:
@@ -50,9 +60,13 @@ def undo(year: int, upload_id: int, actor: str) -> None:
             quotas = current["quotas"]
             by_hand = quotas[quotas["corrected"].notna() & ~quotas.index.isin(wanted["quotas"].index)]
             wanted["quotas"] = pd.concat([wanted["quotas"], by_hand])
+            wanted["spellings"] = wanted["spellings"].combine_first(current["spellings"].loc[by_hand.index])
             keep_corrections(current, wanted)
             state.Change(year, current, ids, wanted).write()
             record.delete()
+            if not any(model.objects.filter(year=year).exists() for model in (Choice, Quota, Run)):
+                Year.objects.filter(year=year).delete()
+                Site.advance(catalogue=True)  # so that later years' runs still count as made on older data
             audit.record(actor, audit.Action.UNDID, f"#{upload_id}", year=year)
     except IntegrityError as error:
         raise Refused(

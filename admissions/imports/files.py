@@ -18,6 +18,8 @@ from admissions.imports import limits
 from admissions.imports.messages import Problem
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xlsm", ".xls", ".ods")
+# In order of preference: accented UTF-8 is often valid CP950 as well.
+ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp950": "cp950"}
 Row = tuple[int, list[str]]
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
@@ -68,17 +70,14 @@ def _check_size(size: int) -> None:
 
 
 def _text(content: bytes, recognised: Callable[[list[str]], int]) -> Iterator[Row]:
-    match = from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp950"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    matches = from_bytes(content, cp_isolation=list(ENCODINGS), threshold=100, preemptive_behaviour=False)
+    encoding = next((codec for name, codec in ENCODINGS.items() if any(m.encoding == name for m in matches)), "")
+    del matches  # they hold the whole text
+    if not encoding:
         raise Problem("encoding")
-    encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
-    del match
 
     def records(separator: str, strict: bool) -> Iterator[list[str]]:
-        lines = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
-        return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+        return csv.reader(_lines(content, encoding), delimiter=separator, skipinitialspace=True, strict=strict)
 
     def fit(separator: str) -> tuple[int, int]:
         try:
@@ -92,6 +91,14 @@ def _text(content: bytes, recognised: Callable[[list[str]], int]) -> Iterator[Ro
             yield number, cells
     except csv.Error as error:
         raise Problem("quotes", row=number + 1) from error
+
+
+def _lines(content: bytes, encoding: str) -> Iterator[str]:
+    text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+    while line := text.readline(limits.MB):
+        if len(line) == limits.MB:
+            raise Problem("too_many_columns", limits.COLUMNS)
+        yield line
 
 
 def _shown(value: Any, number_format: str | None) -> str:

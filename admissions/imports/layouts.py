@@ -178,12 +178,16 @@ def _name_and_result(cell: str) -> tuple[Any, ...]:
 def _slot(table: Table, slot: int, optional: bool, reader: ListReader) -> pd.DataFrame:
     """The choices in one department column, with whatever the columns that go with it add."""
     if "institution" in table:
-        names = _names(table, slot, optional)
-        split = table.parse("department", _name_and_result, slot)
-        frame = pd.DataFrame(
-            dict(zip(Listed._fields, [names["institution"], *_unzip(split, 5)], strict=True)), dtype=object
-        )
-        frame = frame.assign(index=np.arange(len(frame)), inline="decision" not in table)[pd.notna(names["department"])]
+        frame = pd.DataFrame(_names(table, slot, optional), dtype=object).assign(pending=False)
+        named = frame["department"].notna()
+        # Beside a school's own column, a department is just a name, unless some do end in a decision.
+        inline = "decision" not in table and any(map(results.ends_in_decision, frame["department"][named].unique()))
+        if inline:
+            for name, values in zip(
+                Listed._fields[1:], _unzip(table.parse("department", _name_and_result, slot), 5), strict=True
+            ):
+                frame[name] = pd.Series(values, dtype=object)
+        frame = frame.assign(index=np.arange(len(frame)), inline=inline)[named]
     else:
         frame = _listed(table, table.columns["department"][slot], reader)
     index = frame["index"].to_numpy()

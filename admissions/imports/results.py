@@ -72,6 +72,11 @@ def split_result(text: str) -> tuple[str, Result]:
     return name, _result(match) if match else Result()
 
 
+def ends_in_decision(text: str) -> bool:
+    match = SUFFIX.search(text, 1)
+    return bool(match and (match["accepted"] or match["waitlisted"]))
+
+
 def position(cell: str) -> int | None:
     try:
         number = result(cell).position if re.search("[正備]", cell) else cells.count(cell)

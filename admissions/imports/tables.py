@@ -19,7 +19,7 @@ TOTAL = re.compile(
     r"(?:[合總小共]\s*計|total|grand total|sum)\s*[:：]?[\s\d,人筆名]*|(?:備註|註|說明|製表\w*|資料來源|note|source)\s*[:：].*",
     re.I,
 )
-CHUNK = 50_000
+CHUNK = 10_000
 
 
 @dataclass

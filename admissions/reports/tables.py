@@ -75,10 +75,12 @@ def to_xlsx(sheets: dict[str, pd.DataFrame], note: str = "") -> bytes:
             for i, (_name, column) in enumerate(frame.items()):
                 sheet.set_column(i, i, 22, None if column.dtype.kind in "biuf" else as_text)
             sheet.write_row(0, 0, [*frame.columns, *([None, note] if note else [])], bold)
-            for i, row in enumerate(_plain(frame).itertuples(index=False), 1):
+            # Not `write`, which would take {=1+1} for an array formula whatever the options say.
+            writers = {str: sheet.write_string, int: sheet.write_number, float: sheet.write_number}
+            for i, row in enumerate(_plain(frame).to_numpy().tolist(), 1):
                 for j, value in enumerate(row):
-                    # `write` would take {=1+1} for an array formula, whatever the options say.
-                    (sheet.write_string if isinstance(value, str) else sheet.write)(i, j, value)
+                    if value is not None and value != "":
+                        writers.get(type(value), sheet.write)(i, j, value)
     return buffer.getvalue()
 
 

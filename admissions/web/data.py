@@ -50,19 +50,22 @@ def year(request: Request, year: int) -> HttpResponse:
 def undo(request: Request, year: int) -> HttpResponse:
     corrections.undo(year, number(request, "upload") or 0, request.user.email)
     messages.success(request, _("The upload has been undone."))
-    return redirect("year", year)
+    return redirect("year", year) if Year.objects.filter(year=year).exists() else redirect("data")
 
 
 @for_office
-def choices_download(request: Request, year: int, extension: str) -> HttpResponse:
-    response = download(
-        f"choices {year}", extension, {str(get_object_or_404(Year, year=year).year): exports.choices(year)}
-    )
+def choices_download(request: Request, year: int) -> HttpResponse:
+    """CSV only: a workbook of a whole year takes ten times as long to write."""
+    response = download(f"choices {year}", "csv", {str(get_object_or_404(Year, year=year).year): exports.choices(year)})
     audit.record(request.user.email, audit.Action.DOWNLOADED, "choices", year=year)
     return response
 
 
 class QuotaForm(ChangesOnly):
+    """Emptying the quota removes the row."""
+
+    quota = forms.IntegerField(label=gettext_lazy("Quota"), min_value=0, max_value=10**6, required=False)
+
     class Meta:
         model = Quota
         fields = ("quota", "waitlist", "last_reached")

@@ -208,3 +208,11 @@ def test_the_log_says_who_did_what(university, visit):
     ]
     assert {"uploaded", "trained", "published"} <= set(AuditEntry.objects.values_list("action", flat=True))
     assert len(visit(university.admin).get("/log/", {"q": mine[1].applicant.number}).context["rows"]) == 1
+
+
+@pytest.mark.parametrize("year", [2024, 2027, 2030], ids=["no run", "quotas only", "nothing"])
+def test_no_page_breaks_on_a_year_that_is_not_ready(university, client, year):
+    load({"2027.csv": f"department,quota\n{university.mine.name},5"})
+    for name, address in addresses(university.mine.id, 2025).items():
+        if "/2025/" in address:
+            assert ask(client, university.admin, "get", address.replace("/2025/", f"/{year}/")).status_code < 500, name

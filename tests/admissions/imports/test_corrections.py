@@ -89,7 +89,7 @@ def test_undo_restores_the_year_but_keeps_later_corrections(first):
 
 def test_undoing_the_first_upload_empties_the_year(first):
     corrections.undo(2024, first.id, "")
-    assert (stored(), Quota.objects.count(), Applicant.objects.count()) == ([], 0, 0)
+    assert (stored(), Quota.objects.count(), Applicant.objects.count(), Year.objects.count()) == ([], 0, 0, 0)
 
 
 def test_a_preview_writes_nothing_and_is_shown_again_if_the_data_moves():
@@ -131,3 +131,5 @@ def test_editing_in_the_browser_changes_only_what_was_typed(visit):
     form = as_shown(form for _, form in client.get("/years/2024/quotas/").context["rows"])
     client.post("/years/2024/quotas/", form | {f"{quota.department_id}-waitlist": 30})
     assert Quota.objects.values_list("quota", "waitlist", "corrected").get() == (10, 30, "waitlist")
+    client.post("/years/2024/quotas/", form | {f"{quota.department_id}-quota": ""})
+    assert not Quota.objects.exists()

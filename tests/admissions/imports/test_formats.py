@@ -7,9 +7,12 @@ import zipfile
 import openpyxl
 import pytest
 import xlwt
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from odf import opendocument, table, text
 
 from admissions.imports import limits
+from admissions.imports.files import read_sheets
 from admissions.models import Applicant, Choice, Department, UploadFile
 from tests.office import found, load, send, stored
 
@@ -110,6 +113,24 @@ def test_the_same_data_however_it_was_saved(form):
     assert not UploadFile.objects.exists()
 
 
+@given(
+    st.lists(
+        st.text("許功蓋王小明臺北學系éÑü○ ab1", min_size=1, max_size=6).map(str.strip).filter(bool),
+        min_size=1,
+        max_size=4,
+    ),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp950"]),
+)
+@settings(max_examples=400)
+def test_text_comes_back_in_whichever_encoding_it_was_saved(names, encoding):
+    names = [name.encode(encoding, "replace").decode(encoding) for name in names]
+    [sheet] = [
+        list(s.rows)
+        for s in read_sheets("\n".join(["applicant,name", *(f"1,{n}" for n in names)]).encode(encoding), len)
+    ]
+    assert [cells[1] for _, cells in sheet] == ["name", *names]
+
+
 def changed(row, column, value):
     rows = [list(cells) for cells in ROWS]
     rows[row - 1][column] = value
@@ -163,6 +184,7 @@ def test_skipping_conflicts_leaves_out_the_whole_applicant():
         ("UNPACKED_BYTES", 1000, xlsx(), "too_large"),
         ("ROWS", 2, joined(), "too_many_rows"),
         ("COLUMNS", 5, joined(), "too_many_columns"),
+        ("MB", 30, joined(), "too_many_columns"),
         ("CHOICES", 1, joined(), "too_many_choices"),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isidentifier() else "",

@@ -19,6 +19,7 @@ LAYOUTS = {
     "a cell for each choice": '准考證號,校系,校系\n1,"晴川大學\n會計學系-正取",松濤大學 經濟學系(甲組)-外加備3\n2,晴川大學 會計學系,,遠帆科技大學電子工程系-正2',
     "columns for each choice": "考號,學校2,學系2,結果2,學校1,學系1,結果1\n1,晴川大學,會計學系,正取,松濤大學,經濟學系(甲組),外加備3\n"
     "2,晴川大學,會計學系,未錄取,遠帆科技大學,電子工程系,正2\n3,,,,松濤大學,經濟學系(甲組),正1",
+    "results after the departments' names": "考號,學校,學系\n1,晴川大學,會計學系-正取\n1,松濤大學,經濟學系(甲組)-外加備3\n2,晴川大學,會計學系\n2,遠帆科技大學,電子工程系-正2",
     "the whole list in one cell": "applicant,choices\n1,晴川大學會計學系(正取)、松濤大學經濟學系(甲組)(外加備3)\n2,1. 晴川大學會計學系; 2. 遠帆科技大學電子工程系-正2",
 }
 
@@ -48,6 +49,11 @@ def test_a_bare_name_is_not_rejected_while_results_are_still_coming():
         "1,法律學系,",
         "2,會計學系,rejected",
     ]
+
+
+def test_a_department_in_a_column_of_its_own_keeps_its_whole_name():
+    load({"113.csv": "考號,學校,學系\n1,晴川大學,音樂學系-面試組\n1,晴川大學,PLAN 2-1"}, institution="晴川大學")
+    assert stored(columns="department") == ["PLAN 2-1", "音樂學系-面試組"]
 
 
 def test_one_number_on_two_lists_is_never_merged():
@@ -143,7 +149,7 @@ def test_the_templates_and_the_download_of_choices_import(visit, language, exten
         "01000002,,0,041",
     ]
     before = stored()
-    again = download("/years/2024/choices")
+    again = client.get("/years/2024/choices.csv", headers={"Accept-Language": language}).content
     assert load({"again": again}).preview["years"][0]["choices"] == {"added": 0, "changed": 0, "removed": 0}
     assert stored() == before
 
