@@ -65,7 +65,9 @@ def supervise(commands: list[list[str]], tend_jobs: bool) -> None:
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stop.set())
-    environment = os.environ | {"C_FORCE_ROOT": "1", "CELERY_SKIP_CHECKS": "1"}
+    # A checkout is not installed, and may be started from any folder.
+    path = os.pathsep.join(filter(None, [str(settings.PACKAGE.parent), os.environ.get("PYTHONPATH")]))
+    environment = os.environ | {"PYTHONPATH": path, "C_FORCE_ROOT": "1", "CELERY_SKIP_CHECKS": "1"}
 
     def start(command: list[str]) -> subprocess.Popen[bytes]:
         return subprocess.Popen(command, start_new_session=True, env=environment, stdin=subprocess.DEVNULL)

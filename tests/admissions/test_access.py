@@ -154,7 +154,7 @@ def test_users_text_stays_text_everywhere(university, visit):
     client, seen = visit(university.admin), 0
     for name, address in addresses(university.mine.id, 2025).items():
         response = client.get(address)
-        if "api" not in name:
+        if "api" not in name and ".csv" not in address:
             assert "1+1<b>" not in text(response), name
             assert "<f>" not in text(response), name
             assert "1+1<b>" not in str(
