@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import header, installation, market_of, row
 from modeling import backtest
-from modeling.forecast import USUAL_SWING, forecast, list_order
+from modeling.seats.forecast import USUAL_SWING, forecast, list_order
 from modeling.market import Market, Stage, on_list
 from modeling.method import Ranking, Settings
 from modeling.methods import solver

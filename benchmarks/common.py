@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.stack import Seatwise
+from tests.support.stack import Seatwise
 from modeling import synthetic
 from modeling.market import Market
 

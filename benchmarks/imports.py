@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.common import header, installation, measure, row
-from benchmarks.stack import Services
+from tests.support.stack import Services
 from modeling.synthetic import Size, simulate
 
 

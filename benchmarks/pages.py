@@ -17,14 +17,14 @@ import numpy as np
 import requests
 
 from benchmarks.common import header, installation, measure, row
-from benchmarks.stack import Seatwise, Services, wait_for
+from tests.support.stack import Seatwise, Services, wait_for
 
 USERS, PAUSE, LONGEST = 100, 3.0, 120
 SETUP = """
 import json
 from django.db.models import Count
 from django.test import Client
-from benchmarks.addresses import addresses
+from tests.support.addresses import addresses
 
 def session(user):
     client = Client()

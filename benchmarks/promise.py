@@ -12,10 +12,10 @@ import pandas as pd
 
 from benchmarks.accuracy import at_stage, joined, solved
 from benchmarks.common import header, row
-from benchmarks.frames import market_of_frames
+from tests.support.frames import market_of_frames
 from modeling import backtest, synthetic
 from modeling.choice.model import Choice
-from modeling.forecast import chances_in_order, forecast
+from modeling.seats.forecast import chances_in_order, forecast
 from modeling.market import Stage, with_implied_outcomes
 from modeling.method import Settings
 

@@ -14,8 +14,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Cost, header, installation, market_of, measure, row
-from benchmarks.plain_loop import plain_fit, plain_stepwise
-from benchmarks.stack import Seatwise
+from tests.support.plain_loop import plain_fit, plain_stepwise
+from tests.support.stack import Seatwise
 from modeling.method import Piece, Settings
 from modeling.paper.candidates import Candidate, candidates, fit_variants
 from modeling.paper.search import Paper, missing_history

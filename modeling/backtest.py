@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from modeling.forecast import estimate_swing
+from modeling.seats.forecast import estimate_swing
 from modeling.market import UNDECIDED, Market, Stage
 from modeling.paper.matching import enrolled_by_level, matching_performance
 from modeling.ranks import auc, mean_rank

@@ -1,4 +1,4 @@
-"""The product's settings in a throwaway folder. Real data is out of reach unless benchmarks.stack made the servers."""
+"""The product's settings in a throwaway folder. Real data is out of reach unless tests.support.stack made the servers."""
 
 import atexit
 import os

@@ -3,7 +3,7 @@ import ast
 import pytest
 from django.core.management import call_command
 
-from benchmarks.stack import ROOT
+from tests.support.stack import ROOT
 
 ABOVE = ["admissions.web", "admissions.api", "admissions.management"]
 FORBIDDEN = {

@@ -2,10 +2,10 @@
 
 import pytest
 
-from benchmarks.stack import Seatwise
+from tests.support.stack import Seatwise
 from modeling import synthetic
-from tests.markets import SMALL
-from tests.office import read_csv
+from tests.support.markets import SMALL
+from tests.support.office import read_csv
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import sys
 import pytest
 from babel.messages.pofile import read_po
 
-from benchmarks.stack import ROOT
+from tests.support.stack import ROOT
 
 CATALOGUE = "admissions/locale/zh_Hant/LC_MESSAGES/django.po"
 

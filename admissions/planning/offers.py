@@ -11,7 +11,7 @@ from scipy.special import logit
 
 from admissions import bulk
 from admissions.models import Choice, Decision, Method, Ranking, Run, Score
-from modeling.forecast import USUAL_SWING, chances_in_order, list_order
+from modeling.seats.forecast import USUAL_SWING, chances_in_order, list_order
 from modeling.market import Stage
 
 CURVE = ["a", "b", "c"]

@@ -17,7 +17,7 @@ from admissions.errors import Refused
 from admissions.models import Decision, Method, Plan, PlanEntry, Ranking
 from admissions.planning import offers
 from admissions.scope import Scope
-from modeling.forecast import forecast
+from modeling.seats.forecast import forecast
 
 
 @dataclass(frozen=True)

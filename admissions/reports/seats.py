@@ -16,7 +16,7 @@ from admissions.reports.exports import department_names
 from admissions.reports.memo import remembered
 from admissions.runs import rankings
 from admissions.runs.frames import load_market
-from modeling.forecast import Forecast, forecast, list_order
+from modeling.seats.forecast import Forecast, forecast, list_order
 from modeling.paper.matching import enrolled_by_level, matching_performance
 
 PARTS = ("seats", "calls", "results")

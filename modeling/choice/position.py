@@ -5,7 +5,7 @@ import numpy as np
 from modeling.choice.blend import features, recent_shift
 from modeling.choice.lists import Lists, tally
 from modeling.choice.offers import Contest, merit_rank
-from modeling.forecast import standing
+from modeling.seats.forecast import standing
 from modeling.logistic import fit
 
 RIDGE = 5.0

@@ -5,7 +5,7 @@ from django.db import transaction
 
 from admissions.models import Department
 from admissions.runs import control
-from tests import office
+from tests.support import office
 
 
 @pytest.fixture(autouse=True)

@@ -11,9 +11,9 @@ from django.test.utils import CaptureQueriesContext
 
 from admissions.models import Applicant, AuditEntry, Choice, Department, Institution, Place, Plan, Site, User
 from admissions.runs import control
-from benchmarks.addresses import addresses, routes
-from tests.office import load, person, synthetic_files, train
-from tests.pages import figures
+from tests.support.addresses import addresses, routes
+from tests.support.office import load, person, synthetic_files, train
+from tests.support.pages import figures
 
 ANYBODY = "login setup set-password language health"
 SIGNED_IN = "home about account logout api-departments api-schema"

@@ -9,8 +9,8 @@ from admissions.planning.plans import Planner
 from admissions.reports import exports
 from admissions.runs import rankings
 from admissions.scope import Scope
-from benchmarks.addresses import addresses
-from tests.office import found, load, send, train
+from tests.support.addresses import addresses
+from tests.support.office import found, load, send, train
 
 
 def tables_with(text):

@@ -1,4 +1,4 @@
-from tests.office import PASSWORD
+from tests.support.office import PASSWORD
 
 
 def press(page, name):

@@ -4,10 +4,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.stack import Seatwise, Services
+from tests.support.stack import Seatwise, Services
 from modeling import synthetic
-from tests.markets import SMALL
-from tests.office import PASSWORD
+from tests.support.markets import SMALL
+from tests.support.office import PASSWORD
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 
-from benchmarks.stack import Seatwise, wait_for
+from tests.support.stack import Seatwise, wait_for
 from modeling import synthetic
 from tests.live.conftest import PEOPLE
 

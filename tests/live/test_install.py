@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import requests
 
-from benchmarks.stack import ROOT
-from tests.office import read_csv
+from tests.support.stack import ROOT
+from tests.support.office import read_csv
 
 pytestmark = pytest.mark.live
 

@@ -11,7 +11,7 @@ from tests.live.browsing import signed_in
 pytestmark = pytest.mark.live
 ADDRESSES = """
 import json
-from benchmarks.addresses import addresses
+from tests.support.addresses import addresses
 print(json.dumps(addresses(User.objects.get(role="member").departments.get().id, 2025)))
 """
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.live.browsing import press, signed_in
-from tests.office import read_csv
+from tests.support.office import read_csv
 
 pytestmark = pytest.mark.live
 

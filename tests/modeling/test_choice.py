@@ -17,7 +17,7 @@ from modeling.choice.offers import Contest
 from modeling.choice.signals import signals
 from modeling.market import ACCEPTED, Stage
 from modeling.method import Settings
-from tests.markets import rankings, synthetic_market
+from tests.support.markets import rankings, synthetic_market
 
 SIZE = synthetic.Size(departments=8, applications=2500, years=3)
 

@@ -6,7 +6,7 @@ from scipy.special import expit, logit
 from scipy.stats import binomtest, poisson_binom
 
 from benchmarks.promise import kept
-from modeling.forecast import estimate_swing, forecast, list_order
+from modeling.seats.forecast import estimate_swing, forecast, list_order
 from modeling.rivals import wilson
 from modeling.synthetic import Size
 

@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.plain_loop import plain_fit, plain_stepwise
+from tests.support.plain_loop import plain_fit, plain_stepwise
 from modeling.logistic import fit, fit_path
 
 seeds = st.integers(0, 10**6)

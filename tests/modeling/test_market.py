@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.frames import market_of_frames
+from tests.support.frames import market_of_frames
 from modeling.market import with_implied_outcomes
 
 PROGRAMMES = [{"institution": school, "department": "Law"} for school in ("Us", "Rival")]

@@ -1,7 +1,7 @@
 import pandas as pd
 
 from modeling.synthetic import OURS, Size, simulate
-from tests.markets import SMALL
+from tests.support.markets import SMALL
 
 
 def test_the_default_market_has_the_papers_shape_and_obeys_placement():

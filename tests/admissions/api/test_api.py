@@ -4,7 +4,7 @@ from drf_spectacular.management.commands.spectacular import Command
 from knox.models import AuthToken
 from rest_framework.test import APIClient
 
-from tests.office import person, synthetic_files, work
+from tests.support.office import person, synthetic_files, work
 
 
 def test_the_yearly_job_with_a_token():

@@ -9,8 +9,8 @@ from admissions.models import Department, Institution, Link, Place
 from admissions.runs import control
 from admissions.runs.frames import load_market
 from modeling import synthetic
-from tests.markets import SMALL
-from tests.office import load, person, stored, synthetic_files, train
+from tests.support.markets import SMALL
+from tests.support.office import load, person, stored, synthetic_files, train
 
 CATALOGUE = """institution,department,subdomain,city,sector,kind
 晴川大學,資訊工程學系,061,新北市,private,general

@@ -4,7 +4,7 @@ from admissions import bulk
 from admissions.errors import Refused
 from admissions.imports import corrections, uploads
 from admissions.models import Applicant, Choice, Quota, Undo, UploadFile, Year
-from tests.office import found, load, person, send, stored, work
+from tests.support.office import found, load, person, send, stored, work
 
 HEAD = "applicant,institution,department,decision,position,enrolled\n"
 FIRST = {

@@ -14,7 +14,7 @@ from odf import opendocument, table, text
 from admissions.imports import limits
 from admissions.imports.files import read_sheets
 from admissions.models import Applicant, Choice, Department, UploadFile
-from tests.office import found, load, send, stored
+from tests.support.office import found, load, send, stored
 
 ROWS = [
     ["准考證號", "姓名", "學校名稱", "學系名稱", "甄試結果", "是否就讀"],

@@ -3,7 +3,7 @@ from django.core.files.base import ContentFile
 
 from admissions.imports import examples
 from admissions.models import Applicant, Department, Quota
-from tests.office import found, load, person, send, stored, work
+from tests.support.office import found, load, person, send, stored, work
 
 EXPECTED = [
     "1,晴川大學,會計學系,accepted,,,,",

@@ -7,7 +7,7 @@ from admissions.jobs import queue
 from admissions.jobs.execute import execute
 from admissions.models import Job, Run, Score, Upload, UploadFile
 from admissions.runs import control
-from tests.office import load, send, synthetic_files, train, work
+from tests.support.office import load, send, synthetic_files, train, work
 
 
 def go_silent():

@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 
 from admissions.models import Choice, Plan
-from tests.office import load, stored
-from tests.pages import figures
+from tests.support.office import load, stored
+from tests.support.pages import figures
 
 
 @pytest.fixture

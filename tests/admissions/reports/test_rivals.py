@@ -1,8 +1,8 @@
 from admissions.jobs import queue
 from admissions.models import Department, Job, Memo
 from admissions.reports import rivals, tables
-from tests.office import load, person, work
-from tests.pages import figures
+from tests.support.office import load, person, work
+from tests.support.pages import figures
 
 ROWS = """year,applicant,institution,department,decision,enrolled
 2023,1,Us,Law,accepted,0

@@ -4,9 +4,9 @@ from admissions.models import Choice, Quota, Score
 from admissions.reports import seats
 from admissions.runs import rankings
 from modeling import synthetic
-from tests.markets import SMALL
-from tests.office import load
-from tests.pages import figures
+from tests.support.markets import SMALL
+from tests.support.office import load
+from tests.support.pages import figures
 
 
 def test_the_forecast_by_depth_adds_up_the_runs_probabilities_without_extra_quotas(university):

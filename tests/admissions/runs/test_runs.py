@@ -9,8 +9,8 @@ from admissions.reports import exports
 from admissions.runs import control, rankings
 from modeling import synthetic
 from modeling.paper.search import Paper
-from tests.markets import SMALL
-from tests.office import load, synthetic_files, train, work
+from tests.support.markets import SMALL
+from tests.support.office import load, synthetic_files, train, work
 
 FILES = synthetic.simulate(SMALL)
 

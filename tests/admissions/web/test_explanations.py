@@ -2,7 +2,7 @@ import pytest
 
 from admissions.models import Ranking
 from admissions.reports.explanations import trust
-from tests.pages import figures
+from tests.support.pages import figures
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import pytest
 from admissions.models import Score
 from admissions.reports.paper import comparison
 from modeling import synthetic
-from tests.markets import SMALL
-from tests.office import load, train
-from tests.pages import figures
+from tests.support.markets import SMALL
+from tests.support.office import load, train
+from tests.support.pages import figures
 
 
 def test_a_departments_workings(university, visit):

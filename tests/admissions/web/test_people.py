@@ -6,7 +6,7 @@ from knox.models import AuthToken
 from admissions import people
 from admissions.logs import Impersonal
 from admissions.models import Department, User
-from tests.office import PASSWORD, load, person
+from tests.support.office import PASSWORD, load, person
 
 NEW = {"new_password1": PASSWORD, "new_password2": PASSWORD}
 

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from admissions.models import Applicant, Choice
-from tests.office import person, read_csv
+from tests.support.office import person, read_csv
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from math import log
 
 import pytest
 
-from benchmarks.frames import market_of_frames
+from tests.support.frames import market_of_frames
 from modeling.paper.features import combination, list_features
 
 COLUMNS = ("institution", "department", "college", "domain", "subdomain", "city", "sector", "kind")

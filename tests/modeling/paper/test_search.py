@@ -5,7 +5,7 @@ import pytest
 from modeling.method import Settings
 from modeling.paper.pooled import Pooled
 from modeling.paper.search import Paper
-from tests.markets import rankings, synthetic_market
+from tests.support.markets import rankings, synthetic_market
 
 FULL = Settings(variants=("paper",))
 

@@ -1,6 +1,6 @@
 """Synthetic markets for tests."""
 
-from benchmarks.frames import market_of_frames
+from tests.support.frames import market_of_frames
 from modeling import synthetic
 from modeling.market import with_implied_outcomes
 

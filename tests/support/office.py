@@ -12,7 +12,7 @@ from admissions.models import Job, Role, User
 from admissions.reports import exports, tables
 from admissions.runs import control
 from modeling import synthetic
-from tests.markets import SMALL
+from tests.support.markets import SMALL
 
 PASSWORD = "correct horse battery"
 

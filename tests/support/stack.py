@@ -1,6 +1,6 @@
 """Real servers on loopback, for the benchmarks and the live tests: PostgreSQL, Redis and Seatwise's own commands.
 
-`python -m benchmarks.stack COMMAND...` runs a command with DATABASE_URL and REDIS_URL pointing at fresh servers.
+`python -m tests.support.stack COMMAND...` runs a command with DATABASE_URL and REDIS_URL pointing at fresh servers.
 """
 
 import os
@@ -19,7 +19,7 @@ from typing import Any
 
 import psycopg2
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def free_port() -> int:

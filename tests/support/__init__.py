@@ -1,0 +1,1 @@
+"""What the tests share. The benchmarks borrow from it; no test imports a benchmark."""
