@@ -14,15 +14,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from modeling.method import Ranking, Settings
+from modeling.methods import solver
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import header, installation, market_of, row
 from modeling import backtest
-from modeling.seats.forecast import USUAL_SWING, forecast, list_order
 from modeling.market import Market, Stage, on_list
-from modeling.method import Ranking, Settings
-from modeling.methods import solver
 from modeling.paper.matching import trend_rates, trends
+from modeling.seats.forecast import USUAL_SWING, forecast, list_order
 
 
 def solved(name: str, market: Market, year: int) -> list[Ranking]:

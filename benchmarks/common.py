@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.support.stack import Seatwise
 from modeling import synthetic
 from modeling.market import Market
+from tests.support.stack import Seatwise
 
 
 class Cost(NamedTuple):

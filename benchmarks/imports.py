@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.common import header, installation, measure, row
-from tests.support.stack import Services
 from modeling.synthetic import Size, simulate
+from tests.support.stack import Services
 
 
 def main(reference: Path, scratch: Path, services: Services) -> None:

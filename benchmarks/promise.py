@@ -9,15 +9,15 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from modeling.method import Settings
 
 from benchmarks.accuracy import at_stage, joined, solved
 from benchmarks.common import header, row
-from tests.support.frames import market_of_frames
 from modeling import backtest, synthetic
 from modeling.choice.model import Choice
-from modeling.seats.forecast import chances_in_order, forecast
 from modeling.market import Stage, with_implied_outcomes
-from modeling.method import Settings
+from modeling.seats.forecast import chances_in_order, forecast
+from tests.support.frames import market_of_frames
 
 CERTAINTIES = (0.5, 0.8, 0.95)
 YEAR = 2026

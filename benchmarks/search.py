@@ -11,14 +11,14 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from modeling.method import Piece, Settings
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Cost, header, installation, market_of, measure, row
-from tests.support.plain_loop import plain_fit, plain_stepwise
-from tests.support.stack import Seatwise
-from modeling.method import Piece, Settings
 from modeling.paper.candidates import Candidate, candidates, fit_variants
 from modeling.paper.search import Paper, missing_history
+from tests.support.plain_loop import plain_fit, plain_stepwise
+from tests.support.stack import Seatwise
 
 SETTINGS = Settings()
 DEFAULT_TOLERANCE, TIGHT = 1e-4, 1e-11

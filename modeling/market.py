@@ -2,42 +2,66 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from modeling.frames import FrameSchema
+
 DECISIONS = ("accepted", "waitlisted", "rejected", "withdrawn")
 UNDECIDED, ACCEPTED, WAITLISTED, REJECTED, WITHDRAWN = range(5)
 TRAITS = ("college", "domain", "subdomain", "city", "sector", "kind")
+REGULAR_POOL = 0
 
-
-class Stage(IntEnum):
-    """How much of the year's decisions a department's numbers could use."""
-
-    LISTS = 0
-    OURS = 1
-    EVERYBODY = 2
+# In all of these frames an unknown number is NaN and unknown text is empty. `applicant` and `department` are ids.
+# A row for each choice, each list's together. An applicant's id is unique over all years.
+CHOICES = FrameSchema(
+    {
+        "year": int,
+        "applicant": int,
+        "department": int,
+        "location": str,
+        "decision": int,  # one of the codes above
+        "position": float,
+        "pool": int,  # REGULAR_POOL, or a code for each extra quota
+        "offered": float,
+        "enrolled": float,
+    }
+)
+# Indexed by id.
+DEPARTMENTS = FrameSchema(
+    {
+        "institution": str,
+        "ours": bool,
+        "name": str,
+        "subject": str,  # the name without its track or ending
+        "lineage": str,  # the same for departments of which one continues the other
+        **dict.fromkeys(TRAITS, str),
+    }
+)
+QUOTAS = FrameSchema({"year": int, "department": int, "quota": float, "waitlist": float, "last_reached": float})
+# Departments that were renamed, split or merged.
+LINKS = FrameSchema({"earlier": int, "later": int})
 
 
 @dataclass(frozen=True)
 class Market:
-    """Choice lists with their departments and quotas.
-
-    choices: a row per choice, each list's together: `year`, `applicant` (an id unique over all years),
-        `department`, `location` (text), `decision` (a code above), `position`, `pool` (0 for regular seats),
-        `offered`, `enrolled`. Unknown numbers are NaN and unknown text is empty.
-    departments: indexed by id: `institution`, `ours`, `name`, `subject` (the name without track or ending), the TRAITS,
-        and `lineage`, which departments share when one continues the other.
-    quotas: `year`, `department`, `quota`, `waitlist`, `last_reached`.
-    links: `earlier`, `later`, for departments that were renamed, split or merged.
-    """
+    """Choice lists with their departments and quotas: frames of CHOICES, DEPARTMENTS, QUOTAS and LINKS."""
 
     choices: pd.DataFrame
     departments: pd.DataFrame
     quotas: pd.DataFrame
     links: pd.DataFrame
+
+    @classmethod
+    def of(
+        cls, choices: pd.DataFrame, departments: pd.DataFrame, quotas: pd.DataFrame, links: pd.DataFrame
+    ) -> "Market":
+        """From frames that have at least the stated columns."""
+        return cls(
+            CHOICES.conform(choices), DEPARTMENTS.conform(departments), QUOTAS.conform(quotas), LINKS.conform(links)
+        )
 
     @cached_property
     def department_rows(self) -> np.ndarray:
@@ -73,22 +97,24 @@ class Market:
         quotas.loc[quotas["year"] == year, "last_reached"] = np.nan
         return replace(self, choices=choices, quotas=quotas)
 
-    def ancestors(self, department: int) -> list[int]:
-        """Every department whose history carries over to this one."""
-        found = [department]
-        for current in found:
-            found += [int(e) for e in self.links["earlier"][self.links["later"] == current] if e not in found]
-        return found[1:]
-
     def histories(self, year: int, rows: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
-        """Each department of `year` with its rows, and its ancestors' for the years in which it has none."""
-        positions, years = rows.groupby("department").indices, rows["year"].to_numpy()
+        """Each department of `year` with its `rows`, and its ancestors' for the years in which it has none."""
+        positions_of, years = rows.groupby("department").indices, rows["year"].to_numpy()
         for department in np.unique(rows["department"][years == year]).tolist():
-            found = positions[department]
-            inherited = [i for a in self.ancestors(department) for i in positions.get(a, ())]
-            if inherited:
-                found = np.union1d(found, np.array(inherited)[~np.isin(years[inherited], years[found])])
-            yield department, rows.iloc[found]
+            positions = positions_of[department]
+            if ancestral := [i for other in ancestors(self.links, department) for i in positions_of.get(other, ())]:
+                inherited = np.array(ancestral)[~np.isin(years[ancestral], years[positions])]
+                positions = np.union1d(positions, inherited)
+            yield department, rows.iloc[positions]
+
+
+def ancestors(links: pd.DataFrame, department: int) -> list[int]:
+    """Every department whose history carries over to this one."""
+    earlier, later = links["earlier"].to_numpy(), links["later"].to_numpy()
+    family = [department]
+    for member in family:  # grows as we go
+        family += [parent for parent in earlier[later == member].tolist() if parent not in family]
+    return family[1:]
 
 
 def encode(values: pd.Series) -> np.ndarray:
@@ -109,25 +135,21 @@ def with_implied_outcomes(market: Market) -> Market:
     """
     choices = market.choices
     ours, decision, position = market.trait("ours"), choices["decision"], choices["position"]
-    placed = (choices["enrolled"] == 1).groupby(choices["applicant"]).transform("any")
-    enrolled = choices["enrolled"].mask(choices["enrolled"].isna() & (placed | (decision == REJECTED)), 0.0)
+    waiting, rejected = decision == WAITLISTED, decision == REJECTED
 
-    lists = [choices["year"], choices["department"], choices["pool"]]
-    waiting = decision == WAITLISTED
-    seen = position.where(waiting & (enrolled == 1)).groupby(lists).transform("max")
-    stated = choices[["year", "department"]].merge(market.quotas, how="left")["last_reached"].to_numpy()
-    reach = pd.Series(stated, index=choices.index).where(choices["pool"] == 0).fillna(seen)
-    settled = (choices["enrolled"].notna() & (decision != REJECTED)).groupby(lists).transform("any") | reach.notna()
+    placed_somewhere = (choices["enrolled"] == 1).groupby(choices["applicant"]).transform("any")
+    enrolled = choices["enrolled"].mask(choices["enrolled"].isna() & (placed_somewhere | rejected), 0.0)
+
+    wait_list = choices.groupby(["year", "department", "pool"], sort=False).ngroup()
+    last_placed = position.where(waiting & (enrolled == 1)).groupby(wait_list).transform("max")
+    last_reached = choices[["year", "department"]].merge(market.quotas, how="left")["last_reached"].to_numpy()
+    depth = pd.Series(last_reached, index=choices.index).where(choices["pool"] == REGULAR_POOL).fillna(last_placed)
+    has_outcomes = (choices["enrolled"].notna() & ~rejected).groupby(wait_list).transform("any") | depth.notna()
 
     # Without our decisions we would see only the offers that were taken, and learn that everybody comes.
     taken = (enrolled == 1) & ((decision != UNDECIDED) | ~ours)
-    implied = np.select(
-        [
-            taken | (decision == ACCEPTED) | (waiting & (position <= reach)),
-            decision.isin([REJECTED, WITHDRAWN]) | (waiting & ours & settled & (position > reach.fillna(0))),
-        ],
-        [1.0, 0.0],
-        np.nan,
-    )
-    offered = choices["offered"].fillna(pd.Series(implied, index=choices.index))
-    return replace(market, choices=choices.assign(offered=offered, enrolled=enrolled))
+    was_offered = taken | (decision == ACCEPTED) | (waiting & (position <= depth))
+    beyond_depth = waiting & ours & has_outcomes & (position > depth.fillna(0))
+    was_not_offered = rejected | (decision == WITHDRAWN) | beyond_depth
+    implied = pd.Series(np.select([was_offered, was_not_offered], [1.0, 0.0], np.nan), index=choices.index)
+    return replace(market, choices=choices.assign(offered=choices["offered"].fillna(implied), enrolled=enrolled))

@@ -1,33 +1,41 @@
-"""The ranking methods, by name."""
+"""The rankers by name, and the tasks that a run gives them."""
 
-import hashlib
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache, partial
 from pkgutil import resolve_name
 
-from modeling.method import Method, Settings
+from modeling import stages
+from modeling.market import Market
+from modeling.paper.features import list_features
+from modeling.ranker import Ranker, Task
+from modeling.settings import PAPER_VARIANTS, Settings
 
 # Imported on demand: each brings libraries that the others do not need.
-SOLVERS = {
-    "choice": "modeling.choice.model:Choice",
-    "pooled": "modeling.paper.pooled:Pooled",
-    "paper": "modeling.paper.search:Paper",
+RANKERS = {
+    "choice": "modeling.choice.model:ChoiceRanker",
+    "pooled": "modeling.paper.pooled:PooledRanker",
+    "paper": "modeling.paper.search:PaperRanker",
 }
 
 
-def solver(name: str) -> Method:
-    return resolve_name(SOLVERS[name])()
+def ranker_named(name: str) -> Ranker:
+    return resolve_name(RANKERS[name])()
 
 
-def solvers_for(methods: list[str]) -> list[str]:
-    """The paper's variants share one solver, and need a stand-in for the departments that they cannot rank."""
-    paper = ["paper"] if set(methods) & set(Settings().variants) else []
-    return ["choice" if "choice" in methods else "pooled", *paper]
+def ranker_names(methods: Iterable[str]) -> list[str]:
+    """The paper's variants share one ranker, and need a stand-in for the departments that they cannot rank."""
+    methods = set(methods)
+    university_wide = "choice" if "choice" in methods else "pooled"
+    return [university_wide, "paper"] if methods & set(PAPER_VARIANTS) else [university_wide]
 
 
-@cache
-def source_digest() -> str:
-    """Changes whenever this package does, so that a stored result is never reused by other code."""
-    return hashlib.sha256(
-        b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    ).hexdigest()
+def scoring_task(market: Market, year: int, settings: Settings) -> Task:
+    """Score `year` from what could be known before its outcomes."""
+    known = market.before_outcomes(year)
+    return Task(known, year, settings, cache(partial(list_features, known)))
+
+
+def replay_task(task: Task, past_year: int) -> Task:
+    """Score an earlier year as it stood at the stage that `task` is at."""
+    return replace(task, market=stages.replay(task.market, past_year, like_year=task.year), year=past_year)

@@ -5,7 +5,7 @@ import numpy as np
 DECIMALS = 9
 
 
-def places(scores: np.ndarray, among: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+def count_higher_and_equal(scores: np.ndarray, among: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     """For each score, how many of `among` (by default the scores themselves) are higher and how many are equal."""
     scores = scores.round(DECIMALS)
     if among is None:
@@ -18,13 +18,19 @@ def places(scores: np.ndarray, among: np.ndarray | None = None) -> tuple[np.ndar
 
 def mean_rank(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
     """Rank 1 is the highest score; ties share their mean rank."""
-    higher, equal = places(scores, among)
+    higher, equal = count_higher_and_equal(scores, among)
     return higher + (equal + 1) / 2
+
+
+def competition_rank(scores: np.ndarray) -> np.ndarray:
+    """Rank 1 is the highest score; ties share the better rank."""
+    higher, _equal = count_higher_and_equal(scores)
+    return higher + 1
 
 
 def seat_shares(scores: np.ndarray, quota: float) -> np.ndarray:
     """1 inside the top `quota` and 0 outside; a tie across the edge shares the seats left."""
-    higher, equal = places(scores)
+    higher, equal = count_higher_and_equal(scores)
     return ((quota - higher) / equal).clip(0, 1)
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.stack import Seatwise
 from tests.support.contents import everything
 from tests.support.office import read_csv
+from tests.support.stack import Seatwise
 
 # Synthetic backups that every later version must open. Add one for each release that changes the schema.
 RELEASED = sorted(Path(__file__).with_name("backups").glob("*.seatwise"))

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.support.stack import Seatwise
 from modeling import synthetic
 from tests.support.markets import SMALL
 from tests.support.office import read_csv
+from tests.support.stack import Seatwise
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,8 @@ from scipy.special import logit
 
 from admissions import bulk
 from admissions.models import Choice, Decision, Method, Ranking, Run, Score
-from modeling.seats.forecast import USUAL_SWING, chances_in_order, list_order
 from modeling.market import Stage
+from modeling.seats.forecast import USUAL_SWING, chances_in_order, list_order
 
 CURVE = ["a", "b", "c"]
 

@@ -16,8 +16,8 @@ from admissions.reports.exports import department_names
 from admissions.reports.memo import remembered
 from admissions.runs import rankings
 from admissions.runs.frames import load_market
-from modeling.seats.forecast import Forecast, forecast, list_order
 from modeling.paper.matching import enrolled_by_level, matching_performance
+from modeling.seats.forecast import Forecast, forecast, list_order
 
 PARTS = ("seats", "calls", "results")
 EITHER_WAY = 0.25, 0.75

@@ -8,12 +8,12 @@ from django.db import IntegrityError, transaction
 from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from modeling.method import Settings
 
 from admissions import VERSION, audit
 from admissions.errors import Refused
 from admissions.jobs import queue
 from admissions.models import Choice, Job, Method, Run, Site, Year
-from modeling.method import Settings
 
 TRAINABLE = [Method.CHOICE, Method.PAPER, Method.PAPER_AIC, Method.PAPER_BIC]
 

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from django.utils import timezone
+from modeling.method import Arrays, Piece, Settings, pack, to_records, unpack
+from modeling.methods import solver, solvers_for, source_digest
 
 from admissions import bulk
 from admissions.jobs import queue
@@ -15,8 +17,6 @@ from admissions.models import Applicant, Job, JobData, Ranking, Run, Score, Site
 from admissions.runs.frames import load_market
 from modeling import backtest, method
 from modeling.market import TRAITS, Market
-from modeling.method import Arrays, Piece, Settings, pack, to_records, unpack
-from modeling.methods import solver, solvers_for, source_digest
 from modeling.ranks import places
 
 SUMMARY = ("mp", "combination", "flat")

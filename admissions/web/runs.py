@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
+from modeling.method import Settings
 
 from admissions import access, audit
 from admissions.models import Run, Year
@@ -18,7 +19,6 @@ from admissions.reports import exports
 from admissions.runs import control, rankings
 from admissions.web.base import NOT_MERIT, Request, download, for_admin, for_office, page_of
 from admissions.web.filters import year as year_name
-from modeling.method import Settings
 
 PAPER = Settings()
 

@@ -4,19 +4,37 @@ A department's applicants share a good or a bad year: one normal shock, with sta
 their log-odds. Given the shock they decide independently, and the number who would enrol is worked out exactly.
 """
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from scipy.special import expit, logit
 
+# The shock is integrated over this grid, in standard deviations.
 SHOCKS = np.linspace(-3.3, 3.3, 19)
 SHOCK_WEIGHTS = np.exp(-(SHOCKS**2) / 2) / np.exp(-(SHOCKS**2) / 2).sum()
+# A normal shock of variance v flattens a logistic curve by about sqrt(1 + FLATTENING v).
+FLATTENING = 0.346
+INTERVAL = 0.05, 0.95
 USUAL_SWING = 0.25  # without a back-test
+LIKELY_SWINGS = np.geomspace(0.05, 1.5, 70)
+LEAST_VARIANCE = 0.1  # so that a department whose every chance is 0 or 1 can still be missed
 
 
-class Forecast(NamedTuple):
+class Outlook(Struct, frozen=True):
+    """What a list of offers does to a quota: the `seats` expected to fill, their 90% interval, and the chance of all."""
+
+    seats: float
+    low: int
+    high: int
+    chance_full: float
+
+
+@dataclass(frozen=True)
+class Forecast:
     """Entry k of each array is for the first k offers, from none to all."""
 
+    quota: int
     expected: np.ndarray  # how many would enrol, not capped at the quota
     low: np.ndarray  # their 90% interval
     high: np.ndarray
@@ -24,72 +42,73 @@ class Forecast(NamedTuple):
     filled: np.ndarray  # the expected number, capped at the quota
 
     @property
-    def reached(self) -> np.ndarray:
+    def chance_reached(self) -> np.ndarray:
         """For each applicant, the chance that a seat is left when the list gets to them."""
         return 1 - self.chance_full[:-1]
 
-    def shortest(self, certainty: float) -> int | None:
-        """The fewest offers that fill the quota with this certainty."""
+    def outlook(self, offers: int) -> Outlook:
+        """The summary of the first so many offers."""
+        return Outlook(
+            seats=float(self.filled[offers]),
+            low=int(min(self.low[offers], self.quota)),
+            high=int(min(self.high[offers], self.quota)),
+            chance_full=float(self.chance_full[offers]),
+        )
+
+    def fewest_offers(self, certainty: float) -> int | None:
+        """The shortest list that fills the quota with this certainty; None if the whole list does not."""
         enough = np.flatnonzero(self.chance_full >= certainty)
         return int(enough[0]) if len(enough) else None
 
 
 def forecast(chances: np.ndarray, quota: int, swing: float) -> Forecast:
+    """`chances` are in the order in which seats are offered."""
     # Stretching the log-odds keeps each applicant's average chance where it was.
-    shocked = expit(logit(chances.clip(0, 1))[:, None] * np.sqrt(1 + 0.346 * swing**2) + swing * SHOCKS)
-    means, margin = shocked.cumsum(axis=0), 5 * np.sqrt((shocked * (1 - shocked)).sum(axis=0).max()) + 3
-    firsts = (means[:, 0] - margin).clip(0).astype(int).tolist()  # only these counts have any probability
-    lasts = np.minimum(means[:, -1] + margin, np.arange(len(chances)) + 1).astype(int).tolist()
-    counts = np.zeros((max(lasts, default=0) + 1, len(SHOCKS)))
-    counts[0] = 1
-    at_most = np.zeros((len(chances) + 1, len(counts)), np.float32)
-    at_most[0, 0] = 1
-    for k, (chance, first, last) in enumerate(zip(shocked, firsts, lasts, strict=True), 1):
-        moving = counts[first:last] * chance
-        counts[first:last] -= moving
-        counts[first + 1 : last + 1] += moving
-        at_most[k, first : last + 1] = counts[first : last + 1] @ SHOCK_WEIGHTS
-    np.cumsum(at_most, axis=1, out=at_most)
-    above = (at_most[:, -1:] - at_most[:, :quota]).astype(float)  # the chance of more than 0, 1, ... enrolling
-    full = above[:, -1] if 0 < quota < len(counts) else np.full(len(at_most), float(quota == 0))
-    low, high = ((at_most < level).sum(axis=1) for level in (0.05, 0.95))
+    log_odds = logit(chances.clip(0, 1)) * np.sqrt(1 + FLATTENING * swing**2)
+    at_most = _cumulative_counts(expit(log_odds[:, None] + swing * SHOCKS))
+    more_than = (at_most[:, -1:] - at_most[:, :quota]).astype(float)  # 0, 1, ... quota - 1 enrolling
+    can_fill = 0 < quota < at_most.shape[1]
+    chance_full = more_than[:, -1] if can_fill else np.full(len(at_most), float(quota == 0))
+    low, high = ((at_most < share).sum(axis=1) for share in INTERVAL)
     return Forecast(
-        np.append(0, chances.cumsum()),
-        low,
-        high,
-        np.maximum.accumulate(full.clip(0, 1)),
-        above.sum(axis=1).clip(0, quota),
+        quota=quota,
+        expected=np.append(0, chances.cumsum()),
+        low=low,
+        high=high,
+        chance_full=np.maximum.accumulate(chance_full.clip(0, 1)),  # rounding must not make a longer list worse
+        filled=more_than.sum(axis=1).clip(0, quota),
     )
 
 
-def estimate_swing(departments: list[dict[str, Any]]) -> float:
-    """From each department's `expected`, `variance` and `enrolled` in a back-test.
+def _cumulative_counts(chances: np.ndarray) -> np.ndarray:
+    """Entry [k, n] is the chance that at most n of the first k offers are taken. `chances` has a column for each shock.
 
-    A back-test is one year, and calm and rough years differ a lot, so the likeliest swing counts half and the usual one half.
+    Each offer in turn moves a share of every count's probability up by one. To save work, only the counts within five
+    standard deviations of the worst and the best year's mean are followed.
     """
-    expected, variance, enrolled = (
-        np.array([found[name] for found in departments], float) for name in ("expected", "variance", "enrolled")
-    )
-    swings = np.geomspace(0.05, 1.5, 70)
-    spread = variance + 0.1 + (swings[:, None] * variance) ** 2
-    likeliest = swings[(np.log(spread) + (enrolled - expected) ** 2 / spread).sum(axis=1).argmin()]
-    return float(np.sqrt(likeliest * USUAL_SWING))
+    means = chances.cumsum(axis=0)
+    margin = 5 * np.sqrt((chances * (1 - chances)).sum(axis=0).max()) + 3
+    lowest = (means[:, 0] - margin).clip(0).astype(int).tolist()
+    highest = np.minimum(means[:, -1] + margin, np.arange(len(chances)) + 1).astype(int).tolist()
+
+    by_shock = np.zeros((max(highest, default=0) + 1, len(SHOCKS)))  # the chance of each count so far
+    by_shock[0] = 1
+    exactly = np.zeros((len(chances) + 1, len(by_shock)), np.float32)
+    exactly[0, 0] = 1
+    for offers, (chance, low, high) in enumerate(zip(chances, lowest, highest, strict=True), 1):
+        moving_up = by_shock[low:high] * chance
+        by_shock[low:high] -= moving_up
+        by_shock[low + 1 : high + 1] += moving_up
+        exactly[offers, low : high + 1] = by_shock[low : high + 1] @ SHOCK_WEIGHTS
+    return np.cumsum(exactly, axis=1, out=exactly)
 
 
-def standing(rank: np.ndarray, applicants: np.ndarray | int) -> np.ndarray:
-    """A place in the order of merit on an open scale: 0 in the middle of the applicants, positive above it."""
-    return -logit(((rank - 0.5) / applicants).clip(0.01, 0.99))
+def estimate_swing(expected: np.ndarray, variance: np.ndarray, enrolled: np.ndarray) -> float:
+    """The swing, from how far each department's number `enrolled` was from `expected` in a back-test.
 
-
-def chances_in_order(curves: np.ndarray, applicants: int) -> np.ndarray:
-    """Each applicant's chance at their place in a draft order, from the choice model's curves."""
-    s = standing(np.arange(len(curves)) + 1.0, applicants)
-    return expit(curves[:, 0] + curves[:, 1] * s + curves[:, 2] * s**2)
-
-
-def list_order(places: list[np.ndarray], chances: np.ndarray) -> np.ndarray:
-    """Indices by the keys in `places`. Tied applicants are spread out, so that any first few of them are typical."""
-    by_chance = np.lexsort((chances, *places[::-1]))
-    scattered = np.empty(len(chances))
-    scattered[by_chance] = (np.arange(len(chances)) * (np.sqrt(5) - 1) / 2 + 0.5) % 1
-    return np.lexsort((scattered, *places[::-1]))
+    A shock of s to the log-odds moves the expected number by about s x `variance`. A back-test is one year, and calm
+    and rough years differ a lot, so the answer is the geometric mean of the likeliest swing and the usual one.
+    """
+    total_variance = variance + LEAST_VARIANCE + (LIKELY_SWINGS[:, None] * variance) ** 2
+    deviance = (np.log(total_variance) + (enrolled - expected) ** 2 / total_variance).sum(axis=1)
+    return float(np.sqrt(LIKELY_SWINGS[deviance.argmin()] * USUAL_SWING))

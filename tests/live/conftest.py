@@ -4,10 +4,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.stack import Seatwise, Services
 from modeling import synthetic
 from tests.support.markets import SMALL
 from tests.support.office import PASSWORD
+from tests.support.stack import Seatwise, Services
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.stack import Seatwise, wait_for
 from tests.support.contents import everything
+from tests.support.stack import Seatwise, wait_for
 from tests.test_backups import RELEASED
 
 pytestmark = pytest.mark.live

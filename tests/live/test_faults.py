@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 
-from tests.support.stack import Seatwise, wait_for
 from modeling import synthetic
 from tests.live.conftest import PEOPLE
+from tests.support.stack import Seatwise, wait_for
 
 pytestmark = pytest.mark.live
 FILES = synthetic.simulate(synthetic.Size(departments=12, applications=3000, years=4)).undecided()

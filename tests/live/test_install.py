@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import requests
 
-from tests.support.stack import ROOT
 from tests.support.office import read_csv
+from tests.support.stack import ROOT
 
 pytestmark = pytest.mark.live
 

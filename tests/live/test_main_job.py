@@ -7,9 +7,9 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
-from tests.support.stack import ROOT, listening
 from tests.live.browsing import press
 from tests.support.office import PASSWORD, read_csv
+from tests.support.stack import ROOT, listening
 
 pytestmark = pytest.mark.live
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from modeling.method import Settings
 from scipy.optimize import approx_fprime
 
 from modeling import backtest, synthetic
@@ -16,7 +17,6 @@ from modeling.choice.model import Choice
 from modeling.choice.offers import Contest
 from modeling.choice.signals import signals
 from modeling.market import ACCEPTED, Stage
-from modeling.method import Settings
 from tests.support.markets import rankings, synthetic_market
 
 SIZE = synthetic.Size(departments=8, applications=2500, years=3)

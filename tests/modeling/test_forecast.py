@@ -6,8 +6,8 @@ from scipy.special import expit, logit
 from scipy.stats import binomtest, poisson_binom
 
 from benchmarks.promise import kept
-from modeling.seats.forecast import estimate_swing, forecast, list_order
 from modeling.rivals import wilson
+from modeling.seats.forecast import estimate_swing, forecast, list_order
 from modeling.synthetic import Size
 
 chances = st.lists(st.floats(0, 1), min_size=1, max_size=40).map(np.array)

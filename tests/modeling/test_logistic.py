@@ -4,8 +4,8 @@ import statsmodels.api as sm
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.plain_loop import plain_fit, plain_stepwise
 from modeling.logistic import fit, fit_path
+from tests.support.plain_loop import plain_fit, plain_stepwise
 
 seeds = st.integers(0, 10**6)
 

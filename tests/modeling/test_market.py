@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tests.support.frames import market_of_frames
 from modeling.market import with_implied_outcomes
+from tests.support.frames import market_of_frames
 
 PROGRAMMES = [{"institution": school, "department": "Law"} for school in ("Us", "Rival")]
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from benchmarks.inference import accuracy
-from tests.support.stack import Seatwise
 from tests.support.office import read_csv
+from tests.support.stack import Seatwise
 
 pytestmark = pytest.mark.real
 MINISTRY = ["ministry_departments_112.csv", "ministry_students_108.csv"]

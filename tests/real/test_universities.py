@@ -5,9 +5,9 @@ import shutil
 import pandas as pd
 import pytest
 
-from tests.support.stack import Seatwise
 from modeling.ranks import auc
 from tests.support.office import read_csv
+from tests.support.stack import Seatwise
 
 pytestmark = pytest.mark.real
 # folder: the last year, and an independent implementation's departments ranked and AUC for the paper's method

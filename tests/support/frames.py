@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from modeling.market import DECISIONS, TRAITS, Market
+from modeling.market import DECISIONS, QUOTAS, TRAITS, Market
 
 
 def market_of_frames(choices: Any, programmes: Any, quotas: Any = None, ours: str = "Us", links: Any = ()) -> Market:
@@ -28,11 +27,12 @@ def market_of_frames(choices: Any, programmes: Any, quotas: Any = None, ours: st
         location=choices["location"].fillna("").astype(str),
         pool=choices["pool"].fillna(0).astype(int),
     ).sort_values(["applicant", "department"], ignore_index=True)
-    columns = {"year": int, "department": int, "quota": float, "waitlist": float, "last_reached": float}
-    quotas = (pd.DataFrame() if quotas is None else coded(pd.DataFrame(quotas))).reindex(columns=list(columns))
+    quotas = (pd.DataFrame() if quotas is None else coded(pd.DataFrame(quotas))).reindex(columns=QUOTAS.columns)
     departments = programmes.rename(columns={"department": "name"})
     departments = departments.assign(
-        ours=departments["institution"] == ours, subject=departments["name"], lineage=np.arange(len(departments))
+        ours=departments["institution"] == ours,
+        subject=departments["name"],
+        lineage=departments.index.map("{:06}".format),
     )
     links = pd.DataFrame(list(links), columns=["earlier", "later"], dtype=int)
-    return Market(choices, departments, quotas.astype(columns), links)
+    return Market.of(choices, departments, quotas, links)

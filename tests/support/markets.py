@@ -1,8 +1,9 @@
 """Synthetic markets for tests."""
 
-from tests.support.frames import market_of_frames
 from modeling import synthetic
 from modeling.market import with_implied_outcomes
+from modeling.rankers import scoring_task
+from tests.support.frames import market_of_frames
 
 SMALL = synthetic.Size(departments=4, applications=700, years=4)
 
@@ -14,6 +15,6 @@ def synthetic_market(size=SMALL, seed=0, change=lambda choices: choices):
     )
 
 
-def rankings(method, market, year, settings):
-    pieces = method.split(market.before_outcomes(year), year, settings)
-    return [ranking for piece in pieces for ranking in method.solve(piece, year, settings)]
+def rankings(ranker, market, year, settings):
+    pieces = ranker.split(scoring_task(market, year, settings))
+    return [ranking for piece in pieces for ranking in ranker.solve(piece, year, settings)]

@@ -2,8 +2,8 @@ from math import log
 
 import pytest
 
-from tests.support.frames import market_of_frames
 from modeling.paper.features import combination, list_features
+from tests.support.frames import market_of_frames
 
 COLUMNS = ("institution", "department", "college", "domain", "subdomain", "city", "sector", "kind")
 PROGRAMMES = [

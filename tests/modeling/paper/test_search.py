@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-
 from modeling.method import Settings
+
 from modeling.paper.pooled import Pooled
 from modeling.paper.search import Paper
 from tests.support.markets import rankings, synthetic_market
