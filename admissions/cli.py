@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from admissions.home import home
+from admissions.core.home import home
 
 
 def main() -> None:

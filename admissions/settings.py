@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from admissions import VERSION
-from admissions.home import home, secret
+from admissions.core.home import home, secret
 
 env = os.environ.get
 PACKAGE = Path(__file__).resolve().parent
@@ -147,7 +147,7 @@ OIDC_CREATE_USER = False
 OIDC_TIMEOUT = 10
 LOGIN_REDIRECT_URL_FAILURE = "/login/?campus=refused"
 if OIDC_RP_CLIENT_ID:
-    AUTHENTICATION_BACKENDS.append("admissions.web.campus.CampusBackend")
+    AUTHENTICATION_BACKENDS.append("admissions.accounts.campus.CampusBackend")
 
 # API
 
@@ -192,7 +192,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "impersonal": {"()": "admissions.logs.Impersonal", "fmt": "%(asctime)s %(levelname)s %(name)s %(message)s"}
+        "impersonal": {
+            "()": "admissions.operations.logs.Impersonal",
+            "fmt": "%(asctime)s %(levelname)s %(name)s %(message)s",
+        }
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "impersonal"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},

@@ -8,9 +8,9 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from admissions import access
+from admissions.accounts import access
 from admissions.models import Method, User
-from admissions.scope import Scope
+from admissions.runs.scope import Scope
 
 
 class Office(BasePermission):

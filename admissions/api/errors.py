@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:

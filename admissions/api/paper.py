@@ -6,8 +6,8 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from admissions.accounts.audit import Action
 from admissions.api.base import Plain, RunQuery, View
-from admissions.audit import Action
 
 
 class WorkingsSerializer(Plain):

@@ -7,14 +7,14 @@ from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from admissions import access
+from admissions.accounts import access
+from admissions.accounts.audit import Action
 from admissions.api.base import Plain, View
-from admissions.audit import Action
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.models import Plan
-from admissions.planning import orders
-from admissions.planning.plans import Draft, Planner
 from admissions.reports import tables
+from admissions.seats import orders
+from admissions.seats.plans import Draft, Planner
 
 
 class DraftSerializer(Plain):

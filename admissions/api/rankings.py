@@ -8,12 +8,12 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from admissions.accounts.audit import Action
 from admissions.api.base import Plain, RunQuery, View
-from admissions.audit import Action
 from admissions.models import Choice, Decision, Department, Ranking
 from admissions.reports.explanations import explanation
 from admissions.runs import rankings
-from admissions.scope import Scope, departments_in
+from admissions.runs.scope import Scope, departments_in
 
 
 class DepartmentSerializer(serializers.ModelSerializer[Department]):

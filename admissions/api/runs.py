@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from admissions import access
+from admissions.accounts import access
 from admissions.api.base import OfficeReadsAdminWrites, Plain, View
 from admissions.api.uploads import YearField
 from admissions.models import Run

@@ -6,11 +6,11 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from admissions import audit
+from admissions.accounts import audit
 from admissions.api.base import Office, Plain, RunQuery, View
 from admissions.api.rankings import ranking_of
 from admissions.reports import rivals, seats, tables
-from admissions.scope import visible_run
+from admissions.runs.scope import visible_run
 
 
 class DepthSerializer(Plain):

@@ -10,9 +10,9 @@ from admissions.api.base import Office, Plain, View
 from admissions.imports import cells, corrections, uploads
 from admissions.imports.headers import COLUMNS
 from admissions.imports.messages import Problem, spell_out
-from admissions.imports.options import REMOVALS, Options
 from admissions.jobs import queue
 from admissions.models import Upload
+from admissions.models.previews import REMOVALS, UploadOptions
 
 
 class YearField(serializers.IntegerField):
@@ -73,13 +73,13 @@ class Uploads(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSet
     @extend_schema(request={"multipart/form-data": NewUploadSerializer}, responses={202: UploadSerializer})
     def create(self, request: Request) -> Response:
         data = NewUploadSerializer.read(request.data)
-        return self.answer(uploads.receive(data.pop("files"), Options(**data), self.user.email), 202)
+        return self.answer(uploads.receive(data.pop("files"), UploadOptions(**data), self.user.email), 202)
 
     @extend_schema(request=OptionsSerializer, responses={202: UploadSerializer})
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change the options, and preview again."""
         upload = self.get_object()
-        uploads.recheck(upload, Options(**upload.options | OptionsSerializer.read(request.data)))
+        uploads.recheck(upload, UploadOptions(**upload.options | OptionsSerializer.read(request.data)))
         return self.answer(upload, 202)
 
     @extend_schema(request=None, responses={202: UploadSerializer})

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from admissions import bulk
 from admissions.models import Institution, Link
+from admissions.storage import bulk
 
 
 def current_schools() -> dict[int, Institution]:

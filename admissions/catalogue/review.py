@@ -9,11 +9,11 @@ from django.db import transaction
 from django.db.models import Count, Max, Min
 from django.utils.translation import gettext as _
 
-from admissions import audit
+from admissions.accounts import audit
 from admissions.catalogue import traits
 from admissions.catalogue.links import current_schools
 from admissions.catalogue.names import stem
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.models import Choice, Department, Institution, Link, Place, Site, Source, Spelling
 
 LEAST_LIKENESS = 0.6

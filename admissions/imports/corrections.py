@@ -6,9 +6,9 @@ import pandas as pd
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
-from admissions import audit
+from admissions.accounts import audit
 from admissions.catalogue import places
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.imports import state
 from admissions.imports.merge import keep_corrections
 from admissions.models import Applicant, Choice, Quota, Run, Site, Spelling, Undo, Year
@@ -37,7 +37,7 @@ def correct(
             ) from error
     if edits:
         places.add_new()
-        state.touch(year, inputs=any(set(fields) - set(state.OUTCOMES) for _row, fields in edits))
+        Year.record_change(year, of_inputs=any(set(fields) - set(state.OUTCOMES) for _row, fields in edits))
         audit.record(actor, audit.Action.CORRECTED, year=year, applicant=applicant)
 
 

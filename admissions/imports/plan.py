@@ -7,22 +7,23 @@ from typing import Any
 import pandas as pd
 
 from admissions.catalogue.names import school_key
+from admissions.core import formats
 from admissions.imports import checks, limits, screening, state
 from admissions.imports.headers import Vocabulary
 from admissions.imports.merge import Incoming, keep_corrections, merge
-from admissions.imports.options import Options
 from admissions.imports.reading import Reading
 from admissions.imports.register import Register
 from admissions.imports.report import Report
 from admissions.imports.state import Change, numbers
 from admissions.imports.summary import summarise
 from admissions.models import HeaderAlias, Quota, Site, Spelling, Year
+from admissions.models.previews import Preview, UploadOptions
 from modeling.market import TRAITS
 
 
 @dataclass
 class Plan:
-    options: Options
+    options: UploadOptions
     revision: int = field(default_factory=lambda: Site.get().revision)
     register: Register = field(default_factory=Register)
     report: Report = field(default_factory=Report)
@@ -35,9 +36,9 @@ class Plan:
     def blocked(self) -> bool:
         return self.report.has_errors or (self.report.has_conflicts and not self.options.skip_conflicts)
 
-    def preview(self) -> dict[str, Any]:
+    def preview(self) -> Preview:
         added = sum(number < 0 for number in self.given)
-        return {
+        plain = {
             "blocked": self.blocked,
             "institution": self.register.ours.name if self.register.ours else "",
             "sheets": self.sheets,
@@ -45,9 +46,12 @@ class Plan:
             "years": self.years,
             "catalogue": {"added": added, "changed": len(self.given) - added},
         }
+        return formats.from_plain(plain, Preview)
 
 
-def make_plan(files: Iterable[tuple[str, bytes]], count: int, options: Options, done: Callable[[float], None]) -> Plan:
+def make_plan(
+    files: Iterable[tuple[str, bytes]], count: int, options: UploadOptions, done: Callable[[float], None]
+) -> Plan:
     """`done` is told the share of the work that is finished."""
     plan = Plan(options)
     mapped = dict(HeaderAlias.objects.values_list("header", "column")) | options.headers

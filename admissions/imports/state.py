@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from django.db.models import Exists, Model, OuterRef
 
-from admissions import bulk
 from admissions.imports.reading import RESULT, SEATS, TEXT
-from admissions.models import Applicant, Choice, PlanEntry, Quota, Score, Site, Spelling, Year
+from admissions.models import Applicant, Choice, PlanEntry, Quota, Score, Spelling, Year
+from admissions.storage import bulk
 
 
 class Shape(NamedTuple):
@@ -133,12 +133,4 @@ class Change:
         if len(self.tables["applicants"].removed):
             unused = [~Exists(m.objects.filter(applicant=OuterRef("id"))) for m in (Choice, Score, PlanEntry)]
             Applicant.objects.filter(*unused, year=self.year).only("id").delete()
-        touch(self.year, inputs=not all(table.only_outcomes() for table in self.tables.values()))
-
-
-def touch(year: int, inputs: bool = True) -> None:
-    """Record that a year's data changed, so that runs made before can say so."""
-    revision = Site.advance()
-    Year.objects.update_or_create(
-        year=year, defaults={"revision": revision} | ({"input_revision": revision} if inputs else {})
-    )
+        Year.record_change(self.year, of_inputs=not all(table.only_outcomes() for table in self.tables.values()))

@@ -1,23 +1,25 @@
 """An upload's life: received, checked, previewed, then committed or abandoned."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from datetime import timedelta
 from pathlib import PurePath
 
 from django.core.files import File
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from admissions import audit
+from admissions.accounts import audit
 from admissions.catalogue import places, traits
 from admissions.catalogue.names import key
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.imports import cells, limits, state
-from admissions.imports.options import Options
 from admissions.imports.plan import Plan, make_plan
 from admissions.jobs import queue
 from admissions.models import HeaderAlias, Job, Site, Undo, Upload, UploadFile
+from admissions.models.previews import UploadOptions
 
+PREVIEW_LIFE = timedelta(days=1)
 PLANNED = 70  # the percentage of an import that is done when it starts to write
 
 
@@ -30,11 +32,11 @@ def check_size(size: int) -> None:
 
 
 @transaction.atomic
-def receive(files: Sequence["File[bytes]"], options: Options, owner: str, confirmed: bool = False) -> Upload:
+def receive(files: Sequence["File[bytes]"], options: UploadOptions, owner: str, confirmed: bool = False) -> Upload:
     """Store the files and queue their check, or with `confirmed` their import."""
     check_size(sum(file.size for file in files))
     names = [cells.tidy(PurePath(file.name or "").name.encode(errors="replace").decode()) for file in files]
-    upload = Upload.objects.create(owner=owner, names=names, options=asdict(options))
+    upload = Upload.objects.create(owner=owner, names=names, options=options)
     for name, file in zip(names, files, strict=True):
         UploadFile.objects.create(upload=upload, name=name, content=file.read())
     _queue(upload, Job.Kind.IMPORT if confirmed else Job.Kind.CHECK)
@@ -55,19 +57,41 @@ def _previewed(upload: Upload) -> Upload:
 
 
 @transaction.atomic
-def recheck(upload: Upload, options: Options) -> None:
+def recheck(upload: Upload, options: UploadOptions) -> None:
     upload = _previewed(upload)
-    upload.options = asdict(options)
+    upload.options = options
     _queue(upload, Job.Kind.CHECK)
 
 
 @transaction.atomic
 def confirm(upload: Upload, actor: str) -> None:
     upload = _previewed(upload)
-    if upload.preview["blocked"]:
+    if upload.preview is None or upload.preview.blocked:
         raise Refused(_("This upload has problems that must be settled first."))
     upload.owner = actor
     _queue(upload, Job.Kind.IMPORT)
+
+
+@transaction.atomic
+def abandon(upload: Upload) -> None:
+    queue.cancel(upload.jobs.all())
+    upload.refresh_from_db()
+    if upload.state in Upload.PENDING:
+        upload.preview = None
+        upload.close(Upload.State.ABANDONED)
+
+
+def abandon_forgotten() -> None:
+    """Delete the files of previews that nobody came back for."""
+    for upload in Upload.objects.filter(state=Upload.State.PREVIEW, created_at__lt=timezone.now() - PREVIEW_LIFE):
+        abandon(upload)
+
+
+def fail(job: Job, error: str) -> None:
+    """A failed check or import ends its upload."""
+    assert job.upload is not None
+    with queue.completing(job, error):
+        job.upload.close(Upload.State.FAILED)
 
 
 def _plan(job: Job, upload: Upload, share: int) -> Plan:
@@ -83,7 +107,7 @@ def _plan(job: Job, upload: Upload, share: int) -> Plan:
         if not queue.attempt(job).update(progress=int(share * fraction)):
             raise queue.Superseded
 
-    return make_plan(files(), len(ids), Options(**upload.options), done)
+    return make_plan(files(), len(ids), upload.options, done)
 
 
 def check(job: Job) -> None:
@@ -107,7 +131,9 @@ def commit(job: Job) -> None:
                 plan.options,
                 lambda _: None,
             )
-        moved = upload.preview and any(upload.preview[part] != plan.preview()[part] for part in ("years", "catalogue"))
+        moved = upload.preview and any(
+            getattr(upload.preview, part) != getattr(plan.preview(), part) for part in ("years", "catalogue")
+        )
         if moved:
             plan.report.add("data_moved")
         upload.preview = plan.preview()

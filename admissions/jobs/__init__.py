@@ -1,1 +1,1 @@
-"""Background work as database rows, carried out by Celery workers or by the command that asked for it."""
+"""Background work as database rows. What a job does is for `operations.handlers` to say."""

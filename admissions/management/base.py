@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.imports import cells
 from admissions.imports.messages import TEXTS, Problem
 from admissions.models import Run

@@ -1,9 +1,12 @@
+import unicodedata
+
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from admissions.models.base import one_of
 from admissions.models.catalogue import Department
+from admissions.models.site import Site
 
 
 class Decision(models.TextChoices):
@@ -20,6 +23,13 @@ class Year(models.Model):
     revision = models.PositiveIntegerField(default=0)
     input_revision = models.PositiveIntegerField(default=0)
     anonymous = models.BooleanField(default=False)
+
+    @classmethod
+    def record_change(cls, year: int, of_inputs: bool = True) -> None:
+        """Note that a year's data changed, so that runs and reports made before can tell."""
+        revision = Site.advance()
+        changes = {"revision": revision, "input_revision": revision} if of_inputs else {"revision": revision}
+        cls.objects.update_or_create(year=year, defaults=changes)
 
 
 class Correctable(models.Model):
@@ -68,6 +78,12 @@ class Applicant(Correctable):
 
     def __str__(self) -> str:
         return f"{self.number} {self.name}".strip()
+
+    @staticmethod
+    def matching(search: str, path: str = "") -> Q:
+        """Those with `search` in their exam number or name. From another model, `path` leads here: "applicant__"."""
+        half_width = unicodedata.normalize("NFKC", search)
+        return Q(**{f"{path}number__icontains": half_width}) | Q(**{f"{path}name__icontains": search})
 
 
 class Choice(Correctable):

@@ -30,7 +30,8 @@ class Institution(models.Model):
 class Department(models.Model):
     """Anything that has its own list of applicants: a department, or a track of its `parent`.
 
-    The six traits are derived by `catalogue.traits.resolve` from `corrected`, `given` and similar names.
+    The six traits are derived by `catalogue.traits.resolve` from `corrected` (set by hand), `given` (by a catalogue
+    file) and similar names. Both map a trait's name to its value.
     """
 
     class Sector(models.TextChoices):

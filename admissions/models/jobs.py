@@ -52,7 +52,7 @@ class Job(models.Model):
     progress = models.PositiveSmallIntegerField(default=0)
     error = models.TextField(choices=Error, blank=True)
 
-    # A SOLVE job's piece. `year` is the run's, or an earlier one for the back-test.
+    # A SOLVE job's piece. `solver` names its ranker; `year` is the run's, or an earlier one for the back-test.
     solver = models.TextField(blank=True)
     year = models.PositiveSmallIntegerField(null=True)
     department = models.ForeignKey(Department, models.PROTECT, null=True, related_name="+")

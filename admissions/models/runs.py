@@ -4,6 +4,11 @@ from django.utils.translation import gettext_lazy as _
 
 from admissions.models.applicants import Applicant
 from admissions.models.catalogue import Department
+from admissions.models.fields import ResultField
+from admissions.models.run_results import OutcomeReport, RankingSummary, RunInputs
+from modeling.paper.report import PaperReport
+from modeling.results import DepartmentStage, Explanation, UniversityMeasures
+from modeling.settings import Settings
 
 
 class Method(models.TextChoices):
@@ -15,7 +20,11 @@ class Method(models.TextChoices):
 
 
 class Run(models.Model):
-    """`revision` is the data's when the run took its snapshot; `lead` is the method that committees see first."""
+    """One scoring of one year.
+
+    `revision` is the data's when the run took its snapshot, and `inputs` is None before that. `lead` is the method
+    that committees see first, and `backtest` is by method.
+    """
 
     class State(models.TextChoices):
         RUNNING = "running", _("Running")
@@ -28,13 +37,13 @@ class Run(models.Model):
     state = models.TextField(choices=State, default=State.RUNNING)
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
-    methods = models.JSONField(default=list)
-    settings = models.JSONField(default=dict)
+    methods = models.JSONField(default=list)  # values of Method
+    settings: ResultField[Settings] = ResultField(Settings, default=dict)
     version = models.TextField()
     revision = models.PositiveIntegerField(default=0)
-    inputs = models.JSONField(default=dict)
+    inputs: ResultField[RunInputs | None] = ResultField(RunInputs, optional=True, default=dict)
     lead = models.TextField(choices=Method, blank=True)
-    backtest = models.JSONField(default=dict)
+    backtest: ResultField[dict[str, UniversityMeasures]] = ResultField(dict[str, UniversityMeasures], default=dict)
     published = models.BooleanField(default=False)
 
     class Meta:
@@ -44,6 +53,13 @@ class Run(models.Model):
             models.CheckConstraint(condition=Q(published=False) | Q(state="finished"), name="published_is_finished"),
         ]
 
+    @property
+    def replayed_year(self) -> int | None:
+        return self.inputs.replayed if self.inputs else None
+
+    def stage_of(self, department_id: int) -> DepartmentStage | None:
+        return self.inputs.stages.get(department_id) if self.inputs else None
+
 
 class Ranking(models.Model):
     """One method's list for one department; `gap` says why there is none."""
@@ -52,21 +68,23 @@ class Ranking(models.Model):
     department = models.ForeignKey(Department, models.PROTECT, related_name="rankings")
     method = models.TextField(choices=Method)
     gap = models.TextField(blank=True)
-    summary = models.JSONField(default=dict)
-    report = models.JSONField(default=dict)
+    summary: ResultField[RankingSummary] = ResultField(RankingSummary, default=dict)
+    report: ResultField[PaperReport] = ResultField(PaperReport, default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "department", "method"], name="one_ranking_per_method")]
 
 
 class Score(models.Model):
+    """One applicant on one ranking. Ties share the better `rank`."""
+
     ranking = models.ForeignKey(Ranking, models.CASCADE, related_name="scores", db_index=False)
     applicant = models.ForeignKey(Applicant, models.CASCADE, related_name="scores")
     rank = models.PositiveIntegerField()
     score = models.FloatField()
     probability = models.FloatField()
     level = models.PositiveSmallIntegerField()
-    detail = models.JSONField(null=True)
+    detail: ResultField[Explanation | None] = ResultField(Explanation, null=True)
 
     class Meta:
         constraints = [
@@ -81,4 +99,4 @@ class Outcome(models.Model):
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True)
     revision = models.PositiveIntegerField()
-    report = models.JSONField()
+    report: ResultField[OutcomeReport] = ResultField(OutcomeReport)

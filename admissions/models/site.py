@@ -34,7 +34,7 @@ class Site(models.Model):
 
 
 class Memo(models.Model):
-    """A derived result, valid while its `stamp` matches. Deleting one loses nothing."""
+    """A derived result, valid while its `stamp` matches; see `storage.memos`. Deleting one loses nothing."""
 
     key = models.TextField()
     part = models.TextField(blank=True)

@@ -2,6 +2,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from admissions.models.applicants import Year
+from admissions.models.fields import ResultField
+from admissions.models.previews import Preview, UploadOptions
 
 
 class Upload(models.Model):
@@ -20,9 +22,9 @@ class Upload(models.Model):
     owner = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     state = models.TextField(choices=State, default=State.CHECKING)
-    names = models.JSONField(default=list)
-    options = models.JSONField(default=dict)
-    preview = models.JSONField(default=dict)
+    names = models.JSONField(default=list)  # of the files, which are deleted once the upload is closed
+    options: ResultField[UploadOptions] = ResultField(UploadOptions, default=dict)
+    preview: ResultField[Preview | None] = ResultField(Preview, optional=True, default=dict)
 
     @property
     def busy(self) -> bool:

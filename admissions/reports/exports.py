@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from admissions import bulk
 from admissions.catalogue import places
 from admissions.models import Choice, Ranking, Run, Spelling
-from admissions.runs.rankings import as_frame, scores
+from admissions.storage import bulk
 
 
 def department_names(year: int, departments: pd.Series) -> pd.Series:

@@ -9,7 +9,7 @@ from admissions.catalogue.links import current_schools
 from admissions.models import Site, Year
 from admissions.reports.explanations import rival_names
 from admissions.reports.memo import remembered
-from admissions.runs.frames import load_market
+from admissions.runs.market import load_market
 from modeling.rivals import COUNTS, head_to_head, wilson
 
 UNIVERSITY = "university"

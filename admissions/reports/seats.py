@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from django.db.models import Count, Max
 
-from admissions import bulk
 from admissions.models import Decision, Plan, PlanEntry, Quota, Ranking, Run, Score, Year
-from admissions.planning import offers
 from admissions.reports import tables
 from admissions.reports.explanations import rival_names
 from admissions.reports.exports import department_names
 from admissions.reports.memo import remembered
 from admissions.runs import rankings
-from admissions.runs.frames import load_market
+from admissions.runs.market import load_market
+from admissions.seats import offers
+from admissions.storage import bulk
 from modeling.paper.matching import enrolled_by_level, matching_performance
 from modeling.seats.forecast import Forecast, forecast, list_order
 

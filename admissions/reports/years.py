@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 from django.db.models import Count, Q
 
-from admissions import bulk
 from admissions.models import Choice, Department, Quota, Run, Year
 from admissions.runs.control import is_stale
+from admissions.storage import bulk
 
 
 @dataclass

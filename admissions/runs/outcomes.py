@@ -1,32 +1,45 @@
 """How a finished run fared once its year's outcomes came in. The run itself is never touched."""
 
-from typing import Any
-
-from admissions import bulk
+from admissions.core.code import code_digest
 from admissions.models import Choice, Outcome, Run, Score, Year
-from admissions.runs.frames import load_market
+from admissions.models.run_results import OutcomeReport
+from admissions.runs.market import load_market
+from admissions.storage import bulk
 from modeling import backtest
+from modeling.results import DepartmentMeasures, Evaluation
 
 
-def fared(run: Run) -> dict[str, dict[str, Any]]:
-    """For each method, `backtest.evaluate`'s figures as `university` and `departments` (by id, as text).
-
-    Empty until there are outcomes. Worked out when first asked for, and again after the year changes.
-    """
+def evaluate_against_outcomes(run: Run) -> dict[str, Evaluation]:
+    """By method; empty until there are outcomes. Worked out when first asked for, and after the year or the code changes."""
     revision = Year.objects.get(year=run.year).revision
-    if stored := Outcome.objects.filter(run=run, revision=revision).first():
-        return dict(stored.report)
-    report = {}
-    if Choice.objects.filter(year=run.year, enrolled=True).exists():
-        earlier = [row["year"] for row in run.inputs["years"] if row["year"] < run.year]
-        truth = backtest.truth(load_market(run.year, max(earlier)), run.year)
-        fields = ("applicant", "score", "probability", "level")
-        scores = bulk.read(
-            Score.objects.filter(ranking__run=run), *fields, department="ranking__department", method="ranking__method"
-        )
-        for method, rows in scores.merge(truth).groupby("method"):
-            university, departments = backtest.evaluate(rows)
-            if university:
-                report[method] = {"university": university, "departments": {str(d): v for d, v in departments.items()}}
+    stored = Outcome.objects.filter(run=run, revision=revision).first()
+    if stored and stored.report.code == code_digest():
+        return stored.report.evaluations
+    report = OutcomeReport(code_digest(), _evaluate(run))
     Outcome.objects.update_or_create(run=run, defaults={"revision": revision, "report": report})
-    return report
+    return report.evaluations
+
+
+def department_outcomes(run: Run, method: str) -> dict[int, DepartmentMeasures]:
+    """By department id."""
+    evaluation = evaluate_against_outcomes(run).get(method)
+    return evaluation.departments if evaluation else {}
+
+
+def _evaluate(run: Run) -> dict[str, Evaluation]:
+    if not Choice.objects.filter(year=run.year, enrolled=True).exists():
+        return {}
+    assert run.inputs is not None
+    year_before = max(size.year for size in run.inputs.years if size.year < run.year)
+    outcomes = backtest.outcomes(load_market(run.year, first_year=year_before), run.year)
+    scores = bulk.read(
+        Score.objects.filter(ranking__run=run),
+        *("applicant", "score", "probability", "level"),
+        department="ranking__department",
+        method="ranking__method",
+    )
+    return {
+        str(method): evaluation
+        for method, rows in scores.groupby("method")
+        if (evaluation := backtest.evaluate(backtest.beside_outcomes(rows, outcomes)))
+    }

@@ -14,7 +14,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from knox.models import AuthToken
 
-from admissions import people
+from admissions.accounts import people
 from admissions.models import Role, Site, User
 from admissions.web.base import Request, for_everyone
 

@@ -14,11 +14,11 @@ from django.utils.http import content_disposition_header, url_has_allowed_host_a
 from django.utils.translation import gettext_lazy as _
 from django_htmx.middleware import HtmxDetails
 
-from admissions import access
-from admissions.errors import Refused
+from admissions.accounts import access
+from admissions.core.errors import Refused
 from admissions.models import User
 from admissions.reports import tables
-from admissions.scope import Scope, departments_in
+from admissions.runs.scope import Scope, departments_in
 
 NOT_MERIT = _(
     "Enrolment probability is the chance that an applicant enrols here if offered a seat. It is no measure of merit."

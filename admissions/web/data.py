@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from admissions import audit
+from admissions.accounts import audit
 from admissions.imports import corrections
 from admissions.models import Applicant, Choice, Quota, Site, Undo, Upload, Year
 from admissions.reports import exports, tables, years
-from admissions.scope import departments_in
+from admissions.runs.scope import departments_in
 from admissions.web.base import Request, download, for_office, number, page_of
 from admissions.web.forms import ChangesOnly
 from admissions.web.uploads import UploadForm

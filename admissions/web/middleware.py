@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRefresh
 
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.imports.uploads import check_size
 
 

@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from admissions import audit, privacy
-from admissions.errors import Refused
+from admissions import privacy
+from admissions.accounts import audit
+from admissions.core.errors import Refused
 from admissions.models import Applicant, AuditEntry, Site, Year
 from admissions.web.base import Request, for_admin, for_office, page_of
 from admissions.web.overview import TITLES

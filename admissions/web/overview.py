@@ -9,11 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from admissions import audit
+from admissions.accounts import audit
 from admissions.models import Decision, Year
 from admissions.reports import rivals, seats, tables
 from admissions.runs.control import is_stale
-from admissions.scope import visible_run
+from admissions.runs.scope import visible_run
 from admissions.web.base import (
     NOT_MERIT,
     Request,

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
 
-from admissions.audit import Action
+from admissions.accounts.audit import Action
 from admissions.reports import paper
 from admissions.runs.outcomes import fared
 from admissions.web.base import Request, department_page, for_everyone, for_office, scope_of, unranked

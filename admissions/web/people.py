@@ -11,11 +11,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from admissions import access, audit, people
+from admissions.accounts import access, audit, people
 from admissions.catalogue.names import key
 from admissions.imports.cells import tidy
 from admissions.models import Department, Role, User
-from admissions.scope import departments_in
+from admissions.runs.scope import departments_in
 from admissions.web.base import Request, for_admin
 
 ROLES = {key(word): role for role, words in {

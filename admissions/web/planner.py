@@ -10,13 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from admissions import access
-from admissions.audit import Action
-from admissions.errors import Refused
+from admissions.accounts import access
+from admissions.accounts.audit import Action
+from admissions.core.errors import Refused
 from admissions.models import Plan
-from admissions.planning import orders
-from admissions.planning.plans import Draft, Planner
 from admissions.reports import tables
+from admissions.seats import orders
+from admissions.seats.plans import Draft, Planner
 from admissions.web.base import NOT_MERIT, Request, department_page, download, for_everyone, number, scope_of
 from admissions.web.charts.seats import fill_curves
 

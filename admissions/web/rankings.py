@@ -7,14 +7,14 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from admissions import access
-from admissions.audit import Action
+from admissions.accounts import access
+from admissions.accounts.audit import Action
 from admissions.catalogue import places
 from admissions.models import Decision, Spelling, Year
 from admissions.reports import explanations, exports
 from admissions.runs import rankings
 from admissions.runs.control import is_stale
-from admissions.scope import Scope, departments_in
+from admissions.runs.scope import Scope, departments_in
 from admissions.web.base import (
     NOT_MERIT,
     Request,

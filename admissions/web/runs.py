@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 from modeling.method import Settings
 
-from admissions import access, audit
+from admissions.accounts import access, audit
 from admissions.models import Run, Year
 from admissions.reports import exports
 from admissions.runs import control, rankings

@@ -10,14 +10,14 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.imports import examples, uploads
 from admissions.imports.files import SUFFIXES
 from admissions.imports.headers import COLUMNS
 from admissions.imports.messages import spell_out
-from admissions.imports.options import REMOVALS, Options
 from admissions.jobs import queue
 from admissions.models import Upload
+from admissions.models.previews import REMOVALS, UploadOptions
 from admissions.web.base import Request, download, for_office
 from admissions.web.forms import YearField
 
@@ -44,11 +44,11 @@ class UploadForm(forms.Form):
     remove = forms.ChoiceField(choices=[(name, name) for name in REMOVALS], required=False)
 
 
-def _options(request: Request, headers: dict[str, str]) -> Options:
+def _options(request: Request, headers: dict[str, str]) -> UploadOptions:
     form = UploadForm(request.POST)
     if not form.is_valid():
         raise Refused(" ".join(str(error) for errors in form.errors.values() for error in errors))
-    return Options(**form.cleaned_data, headers=headers)
+    return UploadOptions(**form.cleaned_data, headers=headers)
 
 
 @require_POST
@@ -110,7 +110,7 @@ def _answer(request: Request, upload: Upload) -> None:
         if column != _headers(upload)[header] and column in ("", *COLUMNS)
     }
     options = _options(request, upload.options["headers"] | mapped)
-    if "confirm" in request.POST and options == Options(**upload.options):
+    if "confirm" in request.POST and options == UploadOptions(**upload.options):
         uploads.confirm(upload, request.user.email)
     else:
         uploads.recheck(upload, options)

@@ -6,9 +6,9 @@ import pandas as pd
 from django.core.files.base import ContentFile
 
 from admissions.imports import uploads
-from admissions.imports.options import Options
-from admissions.jobs.local import work_off
 from admissions.models import Job, Role, User
+from admissions.models.previews import UploadOptions
+from admissions.operations.local import work_off
 from admissions.reports import exports, tables
 from admissions.runs import control
 from modeling import synthetic
@@ -29,7 +29,7 @@ def send(files, confirmed=True, **options):
         return value.encode() if isinstance(value, str) else value
 
     upload = uploads.receive(
-        [ContentFile(content(v), name) for name, v in files.items()], Options(**options), "", confirmed
+        [ContentFile(content(v), name) for name, v in files.items()], UploadOptions(**options), "", confirmed
     )
     work()
     upload.refresh_from_db()
@@ -38,13 +38,13 @@ def send(files, confirmed=True, **options):
 
 def load(files, **options):
     upload = send(files, **options)
-    assert upload.state == "imported", upload.preview.get("messages")
+    assert upload.state == "imported", upload.preview and upload.preview.messages
     return upload
 
 
 def found(upload):
     """Each message's code, with the rows that it names."""
-    return {message["code"]: [e["row"] for e in message["examples"]] for message in upload.preview["messages"]}
+    return {message.code: [example.row for example in message.examples] for message in upload.preview.messages}
 
 
 def stored(year=2024, columns="applicant institution department decision position pool offered enrolled"):
@@ -57,7 +57,7 @@ def synthetic_files(files=None):
 
 
 def train(year=2026, method=None, **settings):
-    run = control.start(year, method, "", **settings)
+    run = control.start(year, method, "", settings)
     work()
     run.refresh_from_db()
     return run

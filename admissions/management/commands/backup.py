@@ -4,8 +4,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from admissions import audit, backups
+from admissions.accounts import audit
 from admissions.management import base
+from admissions.operations import backups
 
 
 class Command(base.Command):

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import call_command
 from django.utils.translation import gettext as _
 
-from admissions.home import secret
+from admissions.core.home import secret
 from admissions.management.commands import serve
 from admissions.models import Department, Role, Run, User
 from modeling import synthetic

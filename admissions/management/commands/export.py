@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 from django.utils.translation import gettext as _
 
-from admissions import audit
-from admissions.errors import Refused
+from admissions.accounts import audit
+from admissions.core.errors import Refused
 from admissions.management import base
 from admissions.models import Job, Ranking
 from admissions.reports import exports, seats, tables

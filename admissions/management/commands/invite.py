@@ -6,8 +6,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
-from admissions import audit, people
-from admissions.errors import Refused
+from admissions.accounts import audit, people
+from admissions.core.errors import Refused
 from admissions.management import base
 from admissions.models import Role, User
 

@@ -7,15 +7,16 @@ from typing import Any
 from django.core.files import File
 from django.utils.translation import gettext as _
 
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.imports import uploads
 from admissions.imports.files import SUFFIXES
 from admissions.imports.headers import COLUMNS
 from admissions.imports.messages import spell_out
-from admissions.imports.options import REMOVALS, Options
-from admissions.jobs import local, queue
+from admissions.jobs import queue
 from admissions.management import base
 from admissions.models import Job, Upload
+from admissions.models.previews import REMOVALS, UploadOptions
+from admissions.operations import local
 
 HINTS = {
     "no_year": "--year Y",
@@ -55,7 +56,7 @@ class Command(base.Command):
         chosen |= {"overwrite": options["overwrite_corrections"], "headers": headers}
         with ExitStack() as stack:
             files = [File(stack.enter_context(path.open("rb"))) for path in _files(options["paths"])]
-            upload = uploads.receive(files, Options(**chosen), "", confirmed=not options["preview"])
+            upload = uploads.receive(files, UploadOptions(**chosen), "", confirmed=not options["preview"])
         progress = upload.jobs.values_list("progress", flat=True)
         try:
             local.drain(upload.jobs.all(), 1, lambda: self.show_progress(_("Importing"), progress.last() or 0))

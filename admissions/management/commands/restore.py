@@ -4,8 +4,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from admissions import backups
 from admissions.management import base
+from admissions.operations import backups
 
 
 class Command(base.Command):

@@ -7,10 +7,10 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from admissions import people
-from admissions.errors import Refused
-from admissions.jobs.supervise import supervise, web_command, worker_command
+from admissions.accounts import people
+from admissions.core.errors import Refused
 from admissions.management import base
+from admissions.operations.supervisor import supervise, web_command, worker_command
 
 
 class Command(base.Command):

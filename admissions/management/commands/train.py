@@ -7,10 +7,11 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from modeling.methods import solver, solvers_for
 
-from admissions.errors import Refused
-from admissions.jobs import local, queue
+from admissions.core.errors import Refused
+from admissions.jobs import queue
 from admissions.management import base
 from admissions.models import Run
+from admissions.operations import local
 from admissions.runs import control
 
 SETTINGS = ("min_auc", "min_hosmer_lemeshow", "quota_factor", "quota_with_waitlist", "criteria_lag", "modelling_lags")

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from admissions.jobs.supervise import supervise, worker_command
 from admissions.management import base
+from admissions.operations.supervisor import supervise, worker_command
 
 
 class Command(base.Command):

@@ -1,13 +1,13 @@
 import pytest
 
-from admissions import access
+from admissions.accounts import access
 from admissions.catalogue import review
 from admissions.catalogue.names import base_name, key, school_key
 from admissions.catalogue.taiwan import county_of
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.models import Department, Institution, Link, Place
 from admissions.runs import control
-from admissions.runs.frames import load_market
+from admissions.runs.market import load_market
 from modeling import synthetic
 from tests.support.markets import SMALL
 from tests.support.office import load, person, stored, synthetic_files, train

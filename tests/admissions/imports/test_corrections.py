@@ -1,9 +1,9 @@
 import pytest
 
-from admissions import bulk
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.imports import corrections, uploads
 from admissions.models import Applicant, Choice, Quota, Undo, UploadFile, Year
+from admissions.storage import bulk
 from tests.support.office import found, load, person, send, stored, work
 
 HEAD = "applicant,institution,department,decision,position,enrolled\n"

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from admissions.jobs import queue
-from admissions.jobs.execute import execute
 from admissions.models import Job, Run, Score, Upload, UploadFile
+from admissions.operations.execute import execute
 from admissions.runs import control
 from tests.support.office import load, send, synthetic_files, train, work
 

@@ -3,8 +3,8 @@ from django.core.files.base import ContentFile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from admissions.errors import Refused
-from admissions.planning.orders import file_rows, pasted_rows, read_order
+from admissions.core.errors import Refused
+from admissions.seats.orders import file_rows, pasted_rows, read_order
 
 NUMBERS = ["1", "00420", "A77", "900"]
 

@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 from django.db import IntegrityError, transaction
 
-from admissions.errors import Refused
-from admissions.jobs.execute import execute
+from admissions.core.errors import Refused
 from admissions.models import Applicant, Choice, Job, JobData, Ranking, Run, Score
+from admissions.operations.execute import execute
 from admissions.reports import exports
 from admissions.runs import control, rankings
 from modeling import synthetic

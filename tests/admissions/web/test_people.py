@@ -3,9 +3,9 @@ import logging
 from django.test import Client
 from knox.models import AuthToken
 
-from admissions import people
-from admissions.logs import Impersonal
+from admissions.accounts import people
 from admissions.models import Department, User
+from admissions.operations.logs import Impersonal
 from tests.support.office import PASSWORD, load, person
 
 NEW = {"new_password1": PASSWORD, "new_password2": PASSWORD}

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
-from admissions import audit
-from admissions.errors import Refused
+from admissions.accounts import audit
+from admissions.core.errors import Refused
 from admissions.models import Role, Site, User
 
 

@@ -8,11 +8,12 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.utils.translation import gettext as _
 
-from admissions import audit, bulk
-from admissions.errors import Refused
+from admissions.accounts import audit
+from admissions.core.errors import Refused
 from admissions.imports.state import touch
 from admissions.jobs import queue
 from admissions.models import Applicant, Choice, Memo, Plan, Site, Undo, Upload, Year
+from admissions.storage import bulk
 
 
 @transaction.atomic

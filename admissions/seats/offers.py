@@ -9,8 +9,8 @@ from django.db.models import F, TextField
 from django.db.models.functions import Cast
 from scipy.special import logit
 
-from admissions import bulk
 from admissions.models import Choice, Decision, Method, Ranking, Run, Score
+from admissions.storage import bulk
 from modeling.market import Stage
 from modeling.seats.forecast import USUAL_SWING, chances_in_order, list_order
 

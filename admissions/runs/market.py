@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from admissions import bulk
 from admissions.catalogue import places
 from admissions.catalogue.links import lineages
 from admissions.catalogue.names import stem
 from admissions.models import Applicant, Choice, Department, Quota
+from admissions.storage import bulk
 from modeling.market import DECISIONS, TRAITS, Market, with_implied_outcomes
 
 

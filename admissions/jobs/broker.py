@@ -1,12 +1,14 @@
-"""The Celery application: one task, which takes a job's id.
+"""The Celery application, and sending its one task, which takes a job's id.
 
 Messages are acknowledged early, on purpose. With late acknowledgement Redis would hold a dead worker's task for the
 visibility timeout (an hour), and would lose it on a restart or an eviction. The job's row is what counts, and
-`queue.sweep` sends it again within seconds.
+the sweeper sends it again within seconds.
 """
 
 from celery import Celery
 from django.conf import settings
+
+TASK = "seatwise.work"
 
 app = Celery("seatwise")
 app.conf.update(
@@ -37,8 +39,5 @@ else:
     )
 
 
-@app.task(name="seatwise.work")
-def work(job_id: int) -> None:
-    from admissions.jobs.execute import execute
-
-    execute(job_id)
+def send(job_id: int) -> None:
+    app.send_task(TASK, [job_id], ignore_result=True)

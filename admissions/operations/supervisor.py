@@ -14,8 +14,8 @@ from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
-from admissions.jobs import queue
 from admissions.models import Worker
+from admissions.operations import sweeper
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,16 @@ def web_command(host: str, port: int) -> list[str]:
 
 def worker_command() -> list[str]:
     options = f"--concurrency {settings.WORKERS} --without-gossip --without-mingle --without-heartbeat"
-    celery = [sys.executable, "-m", "celery", "--quiet", "--app", "admissions.jobs.celery", "worker", *options.split()]
+    celery = [
+        sys.executable,
+        "-m",
+        "celery",
+        "--quiet",
+        "--app",
+        "admissions.operations.worker",
+        "worker",
+        *options.split(),
+    ]
     return ["nice", "-n", "15", *celery]  # pages come first while a run takes every core
 
 
@@ -50,8 +59,8 @@ def _tend_jobs(name: str, stop: threading.Event) -> None:
     while not stop.is_set():
         try:
             Worker.objects.update_or_create(name=name, defaults={"alive_at": timezone.now()})
-            queue.sweep()
-            queue.digest_changes()
+            sweeper.sweep()
+            sweeper.refresh_reports_when_idle()
         except Error:
             log.warning("The database cannot be reached")
             connection.close()

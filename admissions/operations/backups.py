@@ -27,9 +27,9 @@ from django.db.models.functions import Cast
 from django.db.utils import ConnectionHandler, load_backend
 from django.utils.translation import gettext as _
 
-from admissions import bulk
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.models import Institution, Memo, Upload, User, Worker
+from admissions.storage import bulk
 
 MEMBER = "seatwise.sqlite3"
 ARCHIVE = "archive"

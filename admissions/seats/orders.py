@@ -7,7 +7,7 @@ from itertools import islice
 from django.core.files import File
 from django.utils.translation import gettext as _
 
-from admissions.errors import Refused
+from admissions.core.errors import Refused
 from admissions.imports import cells, limits, results
 from admissions.imports.files import Row, read_sheets
 from admissions.imports.headers import Vocabulary

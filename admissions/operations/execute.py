@@ -8,20 +8,12 @@ from contextlib import contextmanager, suppress
 from django.conf import settings
 from django.db import Error, InterfaceError, OperationalError, connection
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from admissions.jobs import queue
 from admissions.models import Job
+from admissions.operations import handlers
 
-# By name, so that loading a file never waits for the models' libraries, nor training for the readers'.
-HANDLERS: dict[str, str] = {
-    Job.Kind.CHECK: "admissions.imports.uploads.check",
-    Job.Kind.IMPORT: "admissions.imports.uploads.commit",
-    Job.Kind.PREPARE: "admissions.runs.steps.prepare",
-    Job.Kind.SOLVE: "admissions.runs.steps.solve",
-    Job.Kind.FINISH: "admissions.runs.steps.finish",
-    Job.Kind.DIGEST: "admissions.reports.digest.digest",
-}
+BEATS_PER_LEASE = 6
 log = logging.getLogger(__name__)
 
 
@@ -31,29 +23,33 @@ def execute(job_id: int) -> None:
         return
     with suppress(queue.Superseded):
         try:
-            with heartbeat(job):
-                import_string(HANDLERS[job.kind])(job)
+            with keeping_lease(job):
+                handlers.work_on(job)
         except queue.Superseded:
             raise
         except queue.JobFailed as failure:
-            queue.fail(job, failure.args[0])
+            handlers.fail(job, failure.args[0])
         except (OperationalError, InterfaceError):
             log.exception("Job %s lost the database, and will be tried again", job.id)
             connection.close()
             return
         except Exception:
             log.exception("Job %s failed", job.id)
-            queue.fail(job, Job.Error.CRASH)
-    queue.advance()
+            handlers.fail(job, Job.Error.CRASH)
+    queue.release_waiting()
+
+
+def seconds_between_beats() -> float:
+    return settings.JOB_LEASE.total_seconds() / BEATS_PER_LEASE
 
 
 @contextmanager
-def heartbeat(job: Job) -> Iterator[None]:
-    """Keep the job's lease while it runs."""
+def keeping_lease(job: Job) -> Iterator[None]:
+    """Tell the sweeper, from a thread of its own, that the job is still being worked on."""
     done = threading.Event()
 
     def beat() -> None:
-        while not done.wait(settings.JOB_LEASE.total_seconds() / 6):
+        while not done.wait(seconds_between_beats()):
             with suppress(Error):
                 queue.attempt(job).update(alive_at=timezone.now())
             connection.close()

@@ -11,12 +11,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from admissions import bulk
-from admissions.audit import Action
-from admissions.errors import Refused
+from admissions.accounts.audit import Action
+from admissions.core.errors import Refused
 from admissions.models import Decision, Method, Plan, PlanEntry, Ranking
-from admissions.planning import offers
-from admissions.scope import Scope
+from admissions.runs.scope import Scope
+from admissions.seats import offers
+from admissions.storage import bulk
 from modeling.seats.forecast import forecast
 
 

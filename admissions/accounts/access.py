@@ -1,0 +1,81 @@
+"""The one rule of who may see what. Pages and the API both start from these querysets, and the fallback is none."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from admissions.models import Applicant, Department, Plan, Ranking, Role, Run, Site, Spelling, User
+
+Visitor = User | AnonymousUser
+
+
+def is_office(user: Visitor) -> bool:
+    return isinstance(user, User) and user.is_office
+
+
+def is_admin(user: Visitor) -> bool:
+    return isinstance(user, User) and user.is_admin
+
+
+def visible_departments(user: Visitor) -> QuerySet[Department]:
+    """A member has the departments that they were given, and the tracks of those."""
+    ours = Department.objects.filter(institution__ours=True)
+    if is_office(user):
+        return ours
+    if isinstance(user, User) and user.role == Role.MEMBER:
+        given = User.departments.through.objects.filter(user=user).values("department")
+        return ours.filter(Q(id__in=given) | Q(parent__in=given))
+    return ours.none()
+
+
+def departments_in_use(user: Visitor, year: int | None = None) -> QuerySet[Department]:
+    """The person's departments that have applicants or a quota, in one year or in any, by name."""
+    spellings = Spelling.objects.filter(department=OuterRef("id"))
+    if year:
+        spellings = spellings.filter(year=year)
+    return visible_departments(user).filter(Exists(spellings)).order_by("name")
+
+
+def visible_runs(user: Visitor) -> QuerySet[Run]:
+    if is_office(user):
+        return Run.objects.all()
+    return Run.objects.filter(published=True) if isinstance(user, User) else Run.objects.none()
+
+
+def finished_runs(user: Visitor) -> QuerySet[Run]:
+    return visible_runs(user).filter(state=Run.State.FINISHED)
+
+
+def run_to_show(user: Visitor, year: int, run_id: int | None = None) -> Run | None:
+    """The run asked for, else the published one, else (for the office) the newest finished one."""
+    runs = finished_runs(user).filter(year=year)
+    if run_id is not None:
+        return get_object_or_404(runs, id=run_id)
+    return runs.order_by("-published", "-id").first()
+
+
+def _merit_settled(user: Visitor, department: int | OuterRef, year: int | OuterRef) -> Q:
+    """Merit first: while it is on, a committee sees a year's model outputs only once it has saved an order of merit."""
+    if is_office(user) or not Site.get().merit_first:
+        return Q()
+    return Q(Exists(Plan.objects.filter(Q(department=department, year=year))))
+
+
+def awaits_order_of_merit(user: Visitor, department: Department, year: int) -> bool:
+    return not Department.objects.filter(_merit_settled(user, department.id, year), id=department.id).exists()
+
+
+def visible_rankings(user: Visitor) -> QuerySet[Ranking]:
+    return Ranking.objects.filter(
+        _merit_settled(user, OuterRef("department"), OuterRef("run__year")),
+        run__in=finished_runs(user),
+        department__in=visible_departments(user),
+    )
+
+
+def visible_plans(user: Visitor) -> QuerySet[Plan]:
+    return Plan.objects.filter(department__in=visible_departments(user))
+
+
+def visible_applicants(user: Visitor, department: Department) -> QuerySet[Applicant]:
+    return Applicant.objects.filter(choices__department__in=visible_departments(user).filter(id=department.id))

@@ -1,0 +1,45 @@
+"""A JSON column that holds a typed result."""
+
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from django.db import models
+
+from admissions.core import formats
+
+Result = TypeVar("Result")
+NOTHING_YET = "{}"
+
+
+class ResultField(models.JSONField, Generic[Result]):
+    """Holds a result of one `shape`. An `optional` one is None until there is one, and is then stored as `{}`."""
+
+    def __init__(self, shape: Any, optional: bool = False, **options: Any) -> None:
+        self.shape = shape
+        self.optional = optional
+        super().__init__(**options)
+
+    def clone(self) -> Any:
+        """Migrations see plain JSON, since they must keep working when the shapes change."""
+        _name, _path, arguments, options = self.deconstruct()
+        return models.JSONField(*arguments, **options)
+
+    def get_default(self) -> Any:
+        return None if self.optional or not self.has_default() else formats.from_plain({}, self.shape)
+
+    def from_db_value(self, value: str | None, expression: Any, connection: Any) -> Any:
+        if value is None or (self.optional and value == NOTHING_YET):
+            return None
+        return formats.from_stored_json(value, self.shape)
+
+    def get_db_prep_save(self, value: Any, connection: Any) -> Any:
+        if value is not None:
+            value = formats.to_stored(value)
+        elif self.optional:
+            value = {}
+        return super().get_db_prep_save(value, connection)
+
+    if TYPE_CHECKING:
+
+        def __get__(self, instance: Any, owner: Any) -> Result: ...  # type: ignore[override]
+
+        def __set__(self, instance: Any, value: Result) -> None: ...

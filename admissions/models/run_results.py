@@ -1,0 +1,42 @@
+"""What is stored with a run, beside the results of `modeling`."""
+
+from msgspec import Struct
+
+from modeling.results import DepartmentMeasures, DepartmentStage, Evaluation
+
+
+class YearSize(Struct, frozen=True):
+    """How many people applied to us in one year, and how many applications they made."""
+
+    year: int
+    applicants: int
+    applications: int
+
+
+class RunInputs(Struct, frozen=True):
+    """What a run had to go on.
+
+    `lacking` names the columns that the data had no value of, `stages` is by department id, and `replayed` is the
+    year of the back-test.
+    """
+
+    years: tuple[YearSize, ...]
+    lacking: tuple[str, ...]
+    stages: dict[int, DepartmentStage]
+    replayed: int | None
+
+
+class RankingSummary(Struct, frozen=True):
+    """The department's back-test and, from the published method's report, the few values that lists need."""
+
+    mp: float | None = None
+    combination: str | None = None
+    flat: bool | None = None
+    backtest: DepartmentMeasures | None = None
+
+
+class OutcomeReport(Struct, frozen=True):
+    """Each method against what happened, and the digest of the `code` that worked it out."""
+
+    code: str = ""
+    evaluations: dict[str, Evaluation] = {}

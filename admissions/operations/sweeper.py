@@ -1,0 +1,40 @@
+"""Rescue the work that a lost worker or message left behind, and give idle workers something useful to do."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from admissions.core.code import code_digest
+from admissions.imports import uploads
+from admissions.jobs import queue
+from admissions.models import Job, Run, Site
+from admissions.operations import handlers
+
+MOST_ATTEMPTS = 3
+
+
+def sweep() -> None:
+    _rescue_silent_jobs()
+    uploads.abandon_forgotten()
+    queue.release_waiting()
+    queue.dispatch()
+
+
+def _rescue_silent_jobs() -> None:
+    silent = Job.objects.filter(state=Job.State.RUNNING, alive_at__lt=queue.lease_start())
+    for job_id in silent.values_list("id", flat=True):
+        with transaction.atomic():
+            # A locked row belongs to a worker that is busy writing its results.
+            job = silent.select_for_update(skip_locked=True).filter(id=job_id).first()
+            if job and job.attempts < MOST_ATTEMPTS:
+                queue.attempt(job).update(state=Job.State.QUEUED, sent_at=None, progress=0)
+            elif job:
+                handlers.fail(job, Job.Error.LOST)
+
+
+def refresh_reports_when_idle() -> None:
+    """Have the slow reports worked out once the code, the data or what is published has changed."""
+    published = Run.objects.filter(published=True).order_by("id").values_list("id", flat=True)
+    fingerprint = str([code_digest(), Site.get().revision, *published])
+    busy_or_done = Q(state__in=Job.OPEN) | Q(kind=Job.Kind.DIGEST, fingerprint=fingerprint)
+    if not Job.objects.filter(busy_or_done).exists():
+        queue.enqueue(Job.Kind.DIGEST, fingerprint=fingerprint)

@@ -1,1 +1,0 @@
-"""Seats: committees' plans, and forecasts for a list of offers."""

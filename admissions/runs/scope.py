@@ -1,0 +1,87 @@
+"""One department in one year, as far as one person may see it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from admissions.accounts import access, audit
+from admissions.models import Applicant, Choice, Department, Plan, Quota, Ranking, Run, Score, User
+from admissions.runs.rankings import pick_rankings
+from modeling.results import DepartmentStage
+
+
+class ApplicantRecord(NamedTuple):
+    """`choices` are by name, so that they cannot pass for the applicant's own order, which nobody here knows."""
+
+    applicant: Applicant
+    score: Score | None
+    choices: QuerySet[Choice]
+
+
+@dataclass
+class Scope:
+    user: User
+    department: Department
+    year: int
+    run: Run | None
+    method: str
+
+    @classmethod
+    def of(cls, user: User, department_id: int, year: int, run_id: int | None = None, method: str = "") -> "Scope":
+        """Raises Http404 for what this person may not see. A method that the run lacks gives way to its first."""
+        department = get_object_or_404(access.visible_departments(user), id=department_id)
+        run = access.run_to_show(user, year, run_id)
+        if run and method not in run.methods:
+            method = run.lead
+        return cls(user, department, year, run, method)
+
+    @cached_property
+    def rankings(self) -> dict[str, Ranking]:
+        """By method."""
+        visible = access.visible_rankings(self.user).filter(run=self.run, department=self.department)
+        return {ranking.method: ranking for ranking in visible.defer("report")}
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        return pick_rankings(self.rankings.values(), self.method).get(self.department.id)
+
+    @cached_property
+    def withheld(self) -> bool:
+        """Whether model outputs are being kept back until an order of merit is saved."""
+        return access.awaits_order_of_merit(self.user, self.department, self.year)
+
+    @cached_property
+    def quota(self) -> Quota | None:
+        return Quota.objects.filter(year=self.year, department=self.department).first()
+
+    @property
+    def applications(self) -> QuerySet[Choice]:
+        return Choice.objects.filter(year=self.year, department=self.department)
+
+    @property
+    def plans(self) -> QuerySet[Plan]:
+        """Newest first."""
+        return access.visible_plans(self.user).filter(department=self.department, year=self.year).order_by("-saved_at")
+
+    @property
+    def stage(self) -> DepartmentStage | None:
+        return self.run.stage_of(self.department.id) if self.run else None
+
+    def look_at_applicant(self, applicant_id: int) -> ApplicantRecord:
+        """Somebody who was scored here or applies here now. Looking goes on the audit log."""
+        scores = self.ranking.scores.all() if self.ranking else Score.objects.none()
+        if score := scores.select_related("applicant").filter(applicant=applicant_id).first():
+            applicant = score.applicant
+        else:
+            visible = access.visible_applicants(self.user, self.department)
+            applicant = get_object_or_404(visible, id=applicant_id, year=self.year)
+        self.record(audit.Action.VIEWED, "applicant", applicant)
+        ours_first_by_name = "-department__institution__ours", "department__institution__name", "department__name"
+        choices = applicant.choices.select_related("department__institution").order_by(*ours_first_by_name)
+        return ApplicantRecord(applicant, score, choices)
+
+    def record(self, action: str, subject: str, applicant: Applicant | None = None) -> None:
+        audit.record(self.user.email, action, subject, year=self.year, department=self.department, applicant=applicant)

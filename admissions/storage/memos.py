@@ -1,0 +1,42 @@
+"""Results that take seconds to work out, kept in the database until their data or the code changes."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from admissions.core import formats
+from admissions.core.code import code_digest
+from admissions.models import Memo
+
+Result = TypeVar("Result")
+# The part that says that all others are stored, so that a missing one is known not to exist.
+COMPLETE = ""
+WHOLE = "whole"
+
+
+def remembered(key: str, made_from: object, work: Callable[[], Result], shape: type[Result]) -> Result:
+    """What `work` returns. `made_from` is any value that changes whenever the data behind the result does."""
+    result = remembered_part(key, WHOLE, made_from, lambda: {WHOLE: work()}, shape)
+    assert result is not None
+    return result
+
+
+def remembered_part(
+    key: str, part: str, made_from: object, work: Callable[[], Mapping[str, Result]], shape: type[Result]
+) -> Result | None:
+    """One of the results that `work` returns together. They are stored apart, so that a page reads only its own."""
+    stamp = f"{code_digest()} {made_from}"
+    stored = dict(Memo.objects.filter(key=key, stamp=stamp, part__in=[COMPLETE, part]).values_list("part", "value"))
+    if COMPLETE in stored:
+        return formats.from_plain(stored[part], shape) if part in stored else None
+    results = work()
+    values = {COMPLETE: True} | {name: formats.to_plain(result) for name, result in results.items()}
+    # In the same order for everybody, so that two who write at once cannot deadlock.
+    memos = [Memo(key=key, part=name, stamp=stamp, value=values[name]) for name in sorted(values)]
+    Memo.objects.bulk_create(
+        memos, update_conflicts=True, unique_fields=["key", "part"], update_fields=["stamp", "value"]
+    )
+    return results.get(part)
+
+
+def forget_those_of_other_code() -> None:
+    Memo.objects.exclude(stamp__startswith=code_digest()).delete()
