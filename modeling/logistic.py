@@ -20,6 +20,10 @@ FAR = 2.0  # a move in log-odds at which it may be off by half
 compiled = njit(cache=True, fastmath=True, error_model="numpy")
 
 
+class NotConverged(ArithmeticError):
+    """The solver stopped without reaching the minimum."""
+
+
 class Problem(NamedTuple):
     """Equal rows merged. `design` has a row for the intercept, then one for each centred column."""
 

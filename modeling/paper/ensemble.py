@@ -3,8 +3,8 @@
 import numpy as np
 
 from modeling.logistic import Fit, fit
-from modeling.paper.candidates import System
 from modeling.paper.metrics import MATRICES, MEASURES
+from modeling.paper.systems import System
 from modeling.ranks import DECIMALS
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from modeling.market import Market
 
+COMBINATIONS = ("A", "B", "C")
 BASIC = ("choices",)
 INTER = (
     "universities",

@@ -1,126 +1,114 @@
 """The paper's method for one department, from its candidate systems to a ranking for each variant."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import asdict, replace
 
-from modeling.market import ACCEPTED, UNDECIDED, Market
-from modeling.method import Arrays, Piece, Ranking, Settings
-from modeling.paper.candidates import COMBINATIONS, TARGETS, System, candidates, fit_variants, gated, year_sets
+from modeling.paper.candidates import year_sets
 from modeling.paper.ensemble import first_component, probability_map, winners
-from modeling.paper.features import list_features
+from modeling.paper.features import COMBINATIONS
+from modeling.paper.history import History, department_histories
 from modeling.paper.matching import enrolled_by_level, levels, matching_performance
-from modeling.paper.metrics import matrices, roc_curve
+from modeling.paper.metrics import MEASURES, roc_curve
+from modeling.paper.report import Coefficient, CombinationReport, Gap, PaperReport, SystemReport, Winner
+from modeling.paper.systems import System, fit_systems
+from modeling.pieces import Piece
+from modeling.ranker import DepartmentScores, Task
+from modeling.settings import Settings
 
 
-class Paper:
+class PaperRanker:
     """Each department is a piece of its own, and one pass over its systems serves all three variants."""
 
-    def split(self, market: Market, year: int, settings: Settings) -> Iterator[Piece]:
-        criteria = year - settings.criteria_lag
-        years = [year, criteria, *(year - lag for lag in settings.modelling_lags)]
-        market = market.of_years(years)
-        features = list_features(market)
-        own = market.own()
-        locations = sorted(set(own["location"].unique()) - {""}) if own["location"][own["year"] == year].any() else []
-        own = own.assign(location=pd.Index(locations).get_indexer(own["location"]))
-        shared = {"columns": np.array(list(features)), "locations": np.array(locations), "years": own["year"].unique()}
-        table, quotas = features.to_numpy(), market.quotas[market.quotas["year"] == criteria].set_index("department")
-        seats = settings.quota_factor * (quotas["quota"] + quotas["waitlist"].fillna(0) * settings.quota_with_waitlist)
-        for department, history in market.histories(year, own):
-            rows = {name: history[name].to_numpy() for name in history}
-            yield Piece(
-                department,
-                shared
-                | {name: rows[name] for name in ("year", "applicant", "location", "decision", "offered")}
-                | {
-                    "features": table[features.index.get_indexer(rows["applicant"])],
-                    "AC": np.where(rows["decision"] == UNDECIDED, np.nan, rows["decision"] == ACCEPTED),
-                    "EN": rows["enrolled"],
-                    "quota": np.array(
-                        sum(seats.get(d, np.nan) for d in set(rows["department"][rows["year"] == criteria]))
-                    ),
-                },
-            )
+    def split(self, task: Task) -> Iterator[Piece]:
+        for department, history in department_histories(task):
+            yield Piece(department, history.to_arrays())
 
-    def solve(self, piece: Piece, year: int, settings: Settings) -> list[Ranking]:
+    def solve(self, piece: Piece, year: int, settings: Settings) -> list[DepartmentScores]:
         assert piece.department is not None
-        data = piece.arrays
-        if gap := missing_history(data, year, settings):
-            return [Ranking(variant, piece.department, report={"gap": gap}) for variant in settings.variants]
-        later = {name: data[name][data["year"] >= year - settings.criteria_lag] for name in ROW_ARRAYS}
-        criteria = later["year"] != year
-        observed = {target: later[target][criteria] for target in TARGETS}
-        # Without a quota on file, the number that the committee accepted stands in for it.
-        quota = float(np.nansum(observed["AC"]) if np.isnan(data["quota"]) else data["quota"])
-        systems: dict[str, list[System]] = {variant: [] for variant in settings.variants}
-        for candidate in candidates(data, year, settings):
-            fits = fit_variants(candidate, settings.variants) if candidate.fittable else {}
-            for variant, found in systems.items():
-                system = gated(candidate, fits[variant], settings) if fits else System(candidate.design)
-                if fits:
-                    system.matrices = matrices(candidate.design.target, system.later[criteria], quota, observed)
-                found.append(system)
-        facts = {"criteria_year": year - settings.criteria_lag, "quota": quota}
-        return [rank(variant, piece.department, found, later, criteria, facts) for variant, found in systems.items()]
+        history = History.from_arrays(piece.arrays)
+        if gap := missing_history(history, year, settings):
+            report = PaperReport(gap=gap)
+            return [DepartmentScores(variant, piece.department, report=report) for variant in settings.variants]
+        quota = float(history.quota)
+        if np.isnan(quota):
+            in_criteria = (history.year >= year - settings.criteria_lag) & (history.year != year)
+            quota = float(np.nansum(history.outcome("AC")[in_criteria]))
+        report = PaperReport(criteria_year=year - settings.criteria_lag, quota=quota)
+        return [
+            _rank(variant, piece.department, systems, history, year, report)
+            for variant, systems in fit_systems(history, year, quota, settings).items()
+        ]
 
 
-ROW_ARRAYS = ("year", "applicant", "decision", "offered", "AC", "EN")
-
-
-def missing_history(data: Arrays, year: int, settings: Settings) -> str:
-    modelling = [y for years in year_sets(data["years"].tolist(), year, settings) for y in years]
-    criteria = data["year"] == year - settings.criteria_lag
-    if not criteria.any() or not np.isin(data["year"], modelling).any():
+def missing_history(history: History, year: int, settings: Settings) -> Gap:
+    modelling_years = [each for years in year_sets(history, year, settings) for each in years]
+    in_criteria_year = history.year == year - settings.criteria_lag
+    if not in_criteria_year.any() or not np.isin(history.year, modelling_years).any():
         return "no_history"
-    return "" if (criteria & (data["offered"] == 1) & ~np.isnan(data["EN"])).any() else "no_outcomes"
+    settled_offers = in_criteria_year & (history.offered == 1) & ~np.isnan(history.enrolled)
+    return "" if settled_offers.any() else "no_outcomes"
 
 
-def rank(
-    variant: str, department: int, systems: list[System], later: Arrays, criteria: np.ndarray, facts: dict[str, Any]
-) -> Ranking:
-    """Choose the combination with the best MP in the criteria year, and score the year with it."""
+def _rank(
+    variant: str, department: int, systems: list[System], history: History, year: int, report: PaperReport
+) -> DepartmentScores:
+    later = history.year >= report.criteria_year
+    criteria = history.year[later] != year
+    decision, enrolled = history.decision[later], history.enrolled[later]
     combinations, scores = {}, {}
     for name in COMBINATIONS:
         if best := winners([system for system in systems if system.design.combination == name]):
             probabilities = np.column_stack([system.later for system in best.values()])
             centre, weights = first_component(probabilities[criteria])
             scores[name] = (probabilities - centre) @ weights
-            by_level = enrolled_by_level(
-                levels(scores[name][criteria], later["decision"][criteria]), later["EN"][criteria]
-            )
-            combinations[name] = {
-                "mp": matching_performance(by_level),
-                "by_level": by_level,
-                "winners": [describe(*pair, weight) for pair, weight in zip(best.items(), weights, strict=True)],
-            }
-    report = facts | {"systems": [system.report() for system in systems], "combinations": combinations}
+            by_level = enrolled_by_level(levels(scores[name][criteria], decision[criteria]), enrolled[criteria])
+            described = tuple(_winner(*pair, weight) for pair, weight in zip(best.items(), weights, strict=True))
+            combinations[name] = CombinationReport(matching_performance(by_level), tuple(by_level), described)
+    report = replace(report, systems=tuple(map(_system, systems)), combinations=combinations)
     if not combinations:
-        return Ranking(variant, department, report=report | {"gap": "no_system"})
-    chosen = max(combinations, key=lambda name: combinations[name]["mp"])  # type: ignore[arg-type,return-value]
-    offered = criteria & (later["offered"] == 1) & ~np.isnan(later["EN"])
-    mapping = probability_map(scores[chosen][offered], later["EN"][offered])
+        return DepartmentScores(variant, department, report=replace(report, gap="no_system"))
+    chosen = max(combinations, key=lambda name: combinations[name].mp)
+    offered = criteria & (history.offered[later] == 1) & ~np.isnan(enrolled)
+    mapping = probability_map(scores[chosen][offered], enrolled[offered])
     score = scores[chosen][~criteria]
     rows = {
-        "applicant": later["applicant"][~criteria],
+        "applicant": history.applicant[later][~criteria],
         "score": score,
         "probability": mapping.predict(score[:, None]),
-        "level": levels(score, later["decision"][~criteria]),
+        "level": levels(score, decision[~criteria]),
     }
-    report |= {"combination": chosen, "mp": combinations[chosen]["mp"], "flat": not mapping.kept[0]}
-    return Ranking(variant, department, pd.DataFrame(rows), report)
+    report = replace(report, combination=chosen, mp=combinations[chosen].mp, flat=not mapping.kept[0])
+    return DepartmentScores(variant, department, pd.DataFrame(rows), report)
 
 
-def describe(metric: str, system: System, weight: float) -> dict[str, Any]:
+def _system(system: System) -> SystemReport:
+    metrics = {
+        f"{name}-{measure}": round(getattr(matrix, measure), 4)
+        for name, matrix in system.matrices.items()
+        for measure in MEASURES
+    }
+    return SystemReport(
+        **asdict(system.design),
+        dropped=system.dropped,
+        auc=system.auc,
+        hosmer_lemeshow=system.hosmer_lemeshow,
+        metrics=metrics,
+    )
+
+
+def _winner(metric: str, system: System, weight: float) -> Winner:
     name, measure = metric.split("-")
-    return system.design._asdict() | {
-        "metric": metric,
-        "value": getattr(system.matrices[name], measure),
-        "matrix": system.matrices[name]._asdict(),
-        "weight": float(weight),
-        "auc": system.auc,
-        "roc": roc_curve(system.fitted, system.outcome),
-        "coefficients": [[term, round(value, 5)] for term, value in system.coefficients.items()],
-    }
+    assert system.auc is not None
+    return Winner(
+        **asdict(system.design),
+        metric=metric,
+        value=getattr(system.matrices[name], measure),
+        matrix=system.matrices[name],
+        weight=float(weight),
+        auc=system.auc,
+        roc=roc_curve(system.fitted, system.outcome),
+        coefficients=tuple(Coefficient(term, round(value, 5)) for term, value in system.coefficients.items()),
+    )

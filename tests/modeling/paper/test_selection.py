@@ -4,10 +4,11 @@ from scipy.stats import chi2
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from modeling.paper.candidates import Design, System
 from modeling.paper.ensemble import first_component, probability_map, winners
-from modeling.paper.metrics import Matrix, gates, matrices, roc_curve
+from modeling.paper.metrics import gates, matrices, roc_curve
 from modeling.paper.processing import fit_processing
+from modeling.paper.report import Design, Matrix, RocCurve
+from modeling.paper.systems import System
 
 # true positives: the accuracy and sensitivity that Tables 9, 10 and 11 print, for A, E, AE and EA
 TABLES = [
@@ -28,8 +29,8 @@ def test_tables_9_to_11(tp, accuracy, sensitivity):
 def test_each_target_competes_on_its_own_two_matrices():
     observed = {"AC": np.array([1.0, 1, 1, 0]), "EN": np.array([0.0, 1, 0, 0])}
     probability = np.array([0.9, 0.8, 0.2, 0.1])
-    assert matrices("AC", probability, 2, observed) == {"A": (2, 0, 1, 1), "AE": (1, 1, 0, 2)}
-    assert matrices("EN", probability, 2, observed) == {"E": (1, 1, 0, 2), "EA": (2, 0, 1, 1)}
+    assert matrices("AC", probability, 2, observed) == {"A": Matrix(2, 0, 1, 1), "AE": Matrix(1, 1, 0, 2)}
+    assert matrices("EN", probability, 2, observed) == {"E": Matrix(1, 1, 0, 2), "EA": Matrix(2, 0, 1, 1)}
 
 
 def test_hosmer_lemeshow_by_the_textbook():
@@ -43,7 +44,9 @@ def test_hosmer_lemeshow_by_the_textbook():
 
 
 def test_roc_curve():
-    assert roc_curve(np.array([0.9, 0.5, 0.5, 0.1]), np.array([1.0, 1, 0, 0])) == [[0, 0, 0.5, 1], [0, 0.5, 1, 1]]
+    assert roc_curve(np.array([0.9, 0.5, 0.5, 0.1]), np.array([1.0, 1, 0, 0])) == RocCurve(
+        (0, 0, 0.5, 1), (0, 0.5, 1, 1)
+    )
 
 
 def test_a_tie_goes_to_the_first_system_and_a_failed_one_never_wins():
