@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from modeling.backtest import announced
 from modeling.choice.blend import Blend
 from modeling.choice.history import history
 from modeling.choice.lists import Lists, total
@@ -15,15 +14,20 @@ from modeling.choice.position import curves
 from modeling.choice.reasons import explain
 from modeling.choice.signals import signals
 from modeling.market import ACCEPTED, Market
-from modeling.method import Piece, Ranking, Settings, to_records
 from modeling.paper.matching import levels
+from modeling.pieces import Piece, to_records
+from modeling.ranker import SCORES, DepartmentScores, Task
+from modeling.results import Curve, Explanation
+from modeling.settings import Settings
+from modeling.stages import announced
 
 MOST_YEARS = 5
 MOST_ROWS = 750_000  # of past choices, though never fewer than two years
 
 
-class Choice:
-    def split(self, market: Market, year: int, settings: Settings) -> Iterator[Piece]:
+class ChoiceRanker:
+    def split(self, task: Task) -> Iterator[Piece]:
+        market, year = task.market, task.year
         years = market.complete_years()[::-1][:MOST_YEARS]
         sizes = market.choices["year"].value_counts()[years].cumsum()
         market = market.of_years([year, *years[:2], *sizes.index[sizes <= MOST_ROWS]])
@@ -36,7 +40,7 @@ class Choice:
         arrays = {"choices": to_records(choices), "departments": to_records(departments.reset_index(names="id"))}
         yield Piece(None, arrays | {"locations": np.array(names, dtype=str)})
 
-    def solve(self, piece: Piece, year: int, settings: Settings) -> list[Ranking]:
+    def solve(self, piece: Piece, year: int, settings: Settings) -> list[DepartmentScores]:
         choices = pd.DataFrame(piece.arrays["choices"]).astype(
             dict.fromkeys(("position", "offered", "enrolled"), float)
         )
@@ -58,18 +62,16 @@ class Choice:
         accepted = (rows["decision"] == ACCEPTED).to_numpy()
         chance /= np.where(accepted, total(lists.person[now.focal[scored]], chance * accepted), 1).clip(1)
         rows = rows.assign(score=chance, probability=chance)
+        explanations = None
         if not piece.replay:
             early = contest(lists, known, np.zeros(lists.rows, bool)) if visible.any() else now
             shapes = curves(lists, early, (blend if early is now else Blend(lists, early)).score).round(4).tolist()
             details = explain(lists, now.only(scored), blend, chance)
-            rows["detail"] = [detail | {"curve": shape} for detail, shape in zip(details, shapes, strict=True)]
-        return [
-            Ranking(
-                "choice",
-                int(department),
-                mine.assign(level=levels(mine["score"].to_numpy(), mine["decision"].to_numpy())).drop(
-                    columns=["department", "decision"]
-                ),
-            )
-            for department, mine in rows.groupby("department")
-        ]
+            explanations = [Explanation(*detail, Curve(*shape)) for detail, shape in zip(details, shapes, strict=True)]
+        found = []
+        for department, positions in rows.groupby("department").indices.items():
+            mine = rows.iloc[positions].reset_index(drop=True)
+            mine["level"] = levels(mine["score"].to_numpy(), mine["decision"].to_numpy())
+            explained = None if explanations is None else [explanations[position] for position in positions]
+            found.append(DepartmentScores("choice", int(department), SCORES.conform(mine), explanations=explained))
+        return found

@@ -6,7 +6,7 @@ from modeling.choice.blend import features, recent_shift
 from modeling.choice.lists import Lists, tally
 from modeling.choice.offers import Contest, merit_rank
 from modeling.logistic import fit
-from modeling.seats.forecast import standing
+from modeling.seats.order import standing
 
 RIDGE = 5.0
 LEAST_EXAMPLES = 100

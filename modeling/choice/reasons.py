@@ -1,7 +1,6 @@
 """Why a probability is what it is: the fitted model is asked again with one thing made typical, or one rival gone."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
@@ -10,12 +9,15 @@ from modeling.choice.blend import Blend, features, odds_against
 from modeling.choice.lists import Lists, shrunk_mean
 from modeling.choice.offers import Columns, Contest
 from modeling.choice.signals import SHARED
+from modeling.results import Destination, Reason
 
 MOST = 4
 LEAST = 0.01
 
 
-def explain(lists: Lists, contest: Contest, blend: Blend, chance: np.ndarray) -> list[dict[str, Any]]:
+def explain(
+    lists: Lists, contest: Contest, blend: Blend, chance: np.ndarray
+) -> list[tuple[tuple[Reason, ...], tuple[Destination, ...]]]:
     """For each row of a contest that holds only the scored year: its `reasons` and `elsewhere`.
 
     A reason is a topic, the change in probability that it makes, and for `rival` the department. `elsewhere` shares
@@ -58,13 +60,16 @@ def explain(lists: Lists, contest: Contest, blend: Blend, chance: np.ndarray) ->
     bounds, found = contest.owner.searchsorted(np.arange(len(none) + 1)).tolist(), []
     for i, (row, rest) in enumerate(zip(effects.tolist(), (nowhere * scale).round(3).tolist(), strict=True)):
         rivals: list[tuple[int | None, float]] = [*pairs[bounds[i] : bounds[i + 1]]]
-        reasons: list[list[Any]] = [
-            [t, e, rivals[0][0] if t == "rival" else None]
+        reasons = [
+            Reason(t, e, rivals[0][0] if t == "rival" else None)
             for t, e in zip(what_ifs, row, strict=True)
             if abs(e) >= LEAST
         ]
         likely = sorted((pair for pair in [*rivals, (None, rest)] if pair[1] >= LEAST), key=lambda pair: -pair[1])
         found.append(
-            {"reasons": sorted(reasons, key=lambda reason: -abs(reason[1]))[:MOST], "elsewhere": likely[:MOST]}
+            (
+                tuple(sorted(reasons, key=lambda reason: -abs(reason.effect))[:MOST]),
+                tuple(Destination(*pair) for pair in likely[:MOST]),
+            )
         )
     return found

@@ -6,17 +6,18 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from modeling.method import Settings
 from scipy.optimize import approx_fprime
 
-from modeling import backtest, synthetic
+from modeling import backtest, stages, synthetic
 from modeling.choice import utility
 from modeling.choice.blend import chance_by_logit
 from modeling.choice.lists import Lists
-from modeling.choice.model import Choice
+from modeling.choice.model import ChoiceRanker
 from modeling.choice.offers import Contest
 from modeling.choice.signals import signals
-from modeling.market import ACCEPTED, Stage
+from modeling.market import ACCEPTED
+from modeling.results import Stage
+from modeling.settings import Settings
 from tests.support.markets import rankings, synthetic_market
 
 SIZE = synthetic.Size(departments=8, applications=2500, years=3)
@@ -28,15 +29,18 @@ def market():
 
 
 def at(market, hidden):
-    return backtest.hide_decisions(market, (market.choices["year"] == 2026).to_numpy() & hidden)
+    return stages.hide_decisions(market, (market.choices["year"] == 2026).to_numpy() & hidden)
 
 
 def scored(market):
-    return pd.concat(r.rows.assign(department=r.department) for r in rankings(Choice(), market, 2026, Settings()))
+    return pd.concat(
+        r.rows.assign(department=r.department, explanation=r.explanations)
+        for r in rankings(ChoiceRanker(), market, 2026, Settings())
+    )
 
 
 def judged(market, rows):
-    return backtest.evaluate(rows.merge(backtest.truth(market, 2026)))[0]
+    return backtest.evaluate(backtest.beside_outcomes(rows, backtest.outcomes(market, 2026))).university
 
 
 @pytest.fixture(scope="module")
@@ -46,9 +50,9 @@ def informed(market):
 
 def test_it_beats_last_years_yield_and_learns_from_decisions(market, informed):
     early, late = judged(market, scored(at(market, True))), judged(market, informed)
-    assert 0.58 < early["auc"] < late["auc"] - 0.03
-    assert late["log_loss"] < early["log_loss"] < early["baseline_log_loss"]
-    assert late["calibration_error"] < 0.05
+    assert 0.58 < early.auc < late.auc - 0.03
+    assert late.log_loss < early.log_loss < early.baseline_log_loss
+    assert late.calibration_error < 0.05
 
 
 def test_quotas_are_never_features_and_the_same_data_gives_the_same_numbers(market, informed):
@@ -67,29 +71,29 @@ def test_an_applicant_takes_one_seat_at_most(market, informed):
 def test_reasons_and_destinations_come_from_the_applicants_own_list(market, informed):
     lists = market.choices.groupby("applicant")["department"].agg(set)
     for row in informed.itertuples():
-        places = dict(row.detail["elsewhere"])
+        places = {place.department_id: place.probability for place in row.explanation.elsewhere}
         assert set(places) <= (lists[row.applicant] - {row.department}) | {None}
         assert sum(places.values()) <= 1 - row.probability + 0.005
         assert all(
-            rival in lists[row.applicant] and effect < 0
-            for topic, effect, rival in row.detail["reasons"]
-            if topic == "rival"
+            reason.rival_id in lists[row.applicant] and reason.effect < 0
+            for reason in row.explanation.reasons
+            if reason.topic == "rival"
         )
-    effects = informed["detail"].map(lambda detail: sum(e for topic, e, _ in detail["reasons"] if topic != "rival"))
+    effects = informed["explanation"].map(lambda each: sum(r.effect for r in each.reasons if r.topic != "rival"))
     assert np.corrcoef(effects, informed["probability"])[0, 1] > 0.7
 
 
 def test_a_higher_place_in_our_order_means_more_rivals(informed):
-    assert np.median([detail["curve"][1] for detail in informed["detail"]]) < -0.1
+    assert np.median([explanation.curve.slope for explanation in informed["explanation"]]) < -0.1
 
 
 def test_each_department_has_its_own_stage_and_the_replay_copies_it(market):
     first = market.own()["department"].min()
     trickle = at(market, (market.choices["department"] != first).to_numpy())
-    stages = backtest.stages(trickle, 2026)["stage"]
-    assert (stages[first], set(stages.drop(first))) == (Stage.OURS, {Stage.LISTS})
-    assert set(backtest.stages(market, 2026)["stage"]) == {Stage.EVERYBODY}
-    replayed = backtest.replay(trickle, 2025, 2026).choices
+    stage_of = {department: each.stage for department, each in stages.department_stages(trickle, 2026).items()}
+    assert (stage_of.pop(first), set(stage_of.values())) == (Stage.OURS, {Stage.LISTS})
+    assert {each.stage for each in stages.department_stages(market, 2026).values()} == {Stage.EVERYBODY}
+    replayed = stages.replay(trickle, 2025, 2026).choices
     last = replayed[replayed["year"] == replayed["year"].max()]
     assert (set(last["year"]), set(last["department"][last["decision"] > 0])) == ({2025}, {first})
     assert last[["offered", "enrolled"]].isna().all(axis=None)
@@ -114,7 +118,7 @@ def test_it_works_on_what_an_office_may_have(market, change):
     poorer = synthetic_market(SIZE, change=change)
     rows = scored(poorer)
     assert len(rows) == (poorer.own()["year"] == 2026).sum()
-    assert judged(poorer, rows)["auc"] > 0.65
+    assert judged(poorer, rows).auc > 0.65
 
 
 def test_a_handful_of_applicants_is_enough_to_run():
