@@ -1,26 +1,56 @@
 """Who shares our applicants, and who wins when both make an offer."""
 
-import numpy as np
 import pandas as pd
+from msgspec import Struct
+from statsmodels.stats.proportion import proportion_confint
 
-COUNTS = ["shared", "won", "lost"]
+from modeling.frames import FrameSchema
 
-
-def head_to_head(ours: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
-    """For each `side` of ours and each `rival`, counts of applicants.
-
-    `ours` has `applicant`, `side`, `offered` and `enrolled`; `others` has `rival` in place of `side`. `shared` applied
-    to both. `won` and `lost` had both offers, and took ours or theirs.
-    """
-    pairs = ours.merge(others, on="applicant", suffixes=("", "_there"))
-    pairs = pairs[pairs["side"] != pairs["rival"]]
-    both = (pairs["offered"] == 1) & (pairs["offered_there"] == 1)
-    pairs = pairs.assign(shared=1, won=both & (pairs["enrolled"] == 1), lost=both & (pairs["enrolled_there"] == 1))
-    return pairs.groupby(["side", "rival"])[COUNTS].sum().reset_index()
+# A row for each applicant at each competitor, which is a department or a whole school, by id.
+APPLICATIONS = FrameSchema({"applicant": int, "competitor": int, "ours": bool, "offered": float, "enrolled": float})
+INTERVAL_MISSES = 0.1
 
 
-def wilson(won: np.ndarray, contests: np.ndarray, z: float = 1.6449) -> tuple[np.ndarray, np.ndarray]:
-    """The 90% score interval for a share; 0 to 1 where there was no contest."""
-    centre = (won + z**2 / 2) / (contests + z**2)
-    margin = z * np.sqrt(won * (contests - won) / np.maximum(contests, 1) + z**2 / 4) / (contests + z**2)
-    return (centre - margin).clip(0, 1), (centre + margin).clip(0, 1)
+class HeadToHead(Struct, frozen=True):
+    """`shared` applicants applied to both of us. Those `won` and `lost` had both offers, and took ours or the rival's."""
+
+    rival_id: int
+    shared: int
+    won: int
+    lost: int
+
+
+class Competition(Struct, frozen=True):
+    """One competitor of ours in one year: its applicants, those who `declined` its offer, and each of its rivals."""
+
+    applicants: int
+    declined: int
+    rivals: tuple[HeadToHead, ...]
+
+
+def count_competition(applications: pd.DataFrame) -> dict[int, Competition]:
+    """For each competitor of ours, by id, from one year's APPLICATIONS. Our others are its rivals too."""
+    everybody = APPLICATIONS.conform(applications)
+    ours = everybody[everybody["ours"]]
+    pairs = ours.merge(everybody, on="applicant", suffixes=("", "_there"))
+    pairs = pairs[pairs["competitor"] != pairs["competitor_there"]]
+    both_offered = (pairs["offered"] == 1) & (pairs["offered_there"] == 1)
+    pairs = pairs.assign(
+        shared=1, won=both_offered & (pairs["enrolled"] == 1), lost=both_offered & (pairs["enrolled_there"] == 1)
+    )
+    counts = pairs.groupby(["competitor", "competitor_there"])[["shared", "won", "lost"]].sum().reset_index()
+
+    rivals: dict[int, list[HeadToHead]] = {}
+    for competitor, rival_id, shared, won, lost in counts.itertuples(index=False):
+        rivals.setdefault(competitor, []).append(HeadToHead(rival_id, shared, won, lost))
+    declined = ((ours["offered"] == 1) & (ours["enrolled"] == 0)).groupby(ours["competitor"]).agg(["size", "sum"])
+    return {
+        competitor: Competition(applicants, declined_offers, tuple(rivals.get(competitor, ())))
+        for competitor, applicants, declined_offers in declined.itertuples()
+    }
+
+
+def win_rate_interval(won: pd.Series, lost: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Wilson's 90% interval; NaN where there was no contest."""
+    contests = (won + lost).where(won + lost > 0)
+    return proportion_confint(won, contests, alpha=INTERVAL_MISSES, method="wilson")

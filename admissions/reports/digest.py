@@ -2,15 +2,20 @@
 
 from admissions.jobs import queue
 from admissions.models import Job, Run, Year
-from admissions.reports import rivals, seats
-from admissions.runs.outcomes import fared
+from admissions.reports.rivals import competition_in
+from admissions.runs.outcomes import evaluate_against_outcomes
+from admissions.seats.calls import calls_of
+from admissions.seats.outlook import outlook_of
+from admissions.seats.results import results_of
+from admissions.storage import memos
 
 
 def digest(job: Job) -> None:
+    memos.forget_those_of_other_code()
     for run in Run.objects.filter(published=True).order_by("-year"):
-        seats.overview(run, "seats")
-        fared(run)
+        for remember in (outlook_of, calls_of, results_of, evaluate_against_outcomes):
+            remember(run)
     for year in Year.objects.order_by("-year"):
-        rivals.counts(year, rivals.UNIVERSITY)
+        competition_in(year)
     with queue.completing(job):
         Job.objects.filter(kind=job.kind, id__lt=job.id).exclude(state__in=Job.OPEN).delete()

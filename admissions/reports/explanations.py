@@ -1,75 +1,104 @@
 """The numbers in plain words: how far to trust a list, and why an applicant's probability is what it is."""
 
-from typing import Any
+from typing import NamedTuple
 
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from msgspec import Struct
 
-from admissions.models import Department, Ranking, Score
+from admissions.catalogue.labels import full_names
+from admissions.models import Score
+from modeling.results import DepartmentMeasures, Topic
 
 FEWEST_OFFERS = 20
-BARELY = 0.55  # an AUC that a department's few offers cannot tell from chance
-# topic: what to say when it raises the probability, and when it lowers it
-REASONS = {
-    "competition": (
+LEAST_AUC = 0.55  # below this, a department's few offers cannot tell a ranking from chance
+
+
+class Wording(NamedTuple):
+    """What to say when a topic raises the probability, and when it lowers it."""
+
+    raises: Promise | str
+    lowers: Promise
+
+
+REASONS: dict[Topic, Wording] = {
+    "competition": Wording(
         gettext_lazy("The rest of their list is weaker competition than usual."),
         gettext_lazy("The rest of their list is stronger competition than usual."),
     ),
-    "field": (
+    "field": Wording(
         gettext_lazy("The subjects on their list favour yours."),
         gettext_lazy("The subjects on their list point elsewhere."),
     ),
-    "school": (
+    "school": Wording(
         gettext_lazy("The schools on their list suggest that they like ours."),
         gettext_lazy("The schools on their list suggest that they would rather go elsewhere."),
     ),
-    "home": (
+    "home": Wording(
         gettext_lazy("Where they live and where they applied favour our campus."),
         gettext_lazy("Where they live and where they applied favour other places."),
     ),
-    "standing": (
+    "standing": Wording(
         gettext_lazy("Applicants at this place on your list come more often."),
         gettext_lazy("Applicants at this place on your list come less often."),
     ),
-    "rival": ("", gettext_lazy("They may be offered %(rival)s, their strongest alternative.")),
+    "rival": Wording("", gettext_lazy("They may be offered %(rival)s, their strongest alternative.")),
 }
 
 
-def trust(ranking: Ranking, year: int | None) -> str:
-    """One sentence from the back-test of `year`."""
-    result = ranking.summary.get("backtest")
-    if not result or result["auc"] is None or result["offers"] < FEWEST_OFFERS or None in result["fifths"]:
-        if result and result["offers"] >= FEWEST_OFFERS:
-            return _("Replayed on %(year)s, this ranking did no better than chance for your department.") % {
-                "year": year
-            }
+class ReadableReason(Struct, frozen=True):
+    """What one topic adds to the probability, in words too."""
+
+    topic: Topic
+    effect: float
+    text: str
+
+
+class NamedDestination(Struct, frozen=True):
+    """Where else the applicant may enrol."""
+
+    name: str
+    probability: float
+
+
+class ReadableExplanation(Struct, frozen=True):
+    """The choice model's reasons and the other likely outcomes, strongest first."""
+
+    reasons: tuple[ReadableReason, ...]
+    elsewhere: tuple[NamedDestination, ...]
+
+
+def trust_sentence(backtest: DepartmentMeasures | None, year: int | None) -> str:
+    """From the department's back-test, which replayed `year`."""
+    if backtest is None or backtest.offers < FEWEST_OFFERS:
         return _("Your department has too little history to test this ranking on, so treat it with care.")
-    top, bottom = (round(10 * share) for share in result["fifths"])
-    if result["auc"] < BARELY or top <= bottom:
-        return _("Replayed on %(year)s, this ranking did no better than chance for your department.") % {"year": year}
-    text = _(
-        "Replayed on %(year)s: of those offered a seat, %(top)s in 10 of the top fifth enrolled, and %(bottom)s in 10 of the bottom fifth."
-    )
-    return text % {"year": year, "top": top, "bottom": bottom}
+    top_share, bottom_share = backtest.fifths.top, backtest.fifths.bottom
+    if (backtest.auc or 0) >= LEAST_AUC and top_share is not None and bottom_share is not None:
+        top, bottom = round(10 * top_share), round(10 * bottom_share)
+        if top > bottom:
+            text = _(
+                "Replayed on %(year)s: of those offered a seat, %(top)s in 10 of the top fifth enrolled, and %(bottom)s in 10 of the bottom fifth."
+            )
+            return text % {"year": year, "top": top, "bottom": bottom}
+    return _("Replayed on %(year)s, this ranking did no better than chance for your department.") % {"year": year}
 
 
-def rival_names(ids: set[int | None]) -> dict[int | None, str]:
-    found = Department.objects.filter(id__in=[number for number in ids if number]).values_list(
-        "id", "institution__name", "name"
-    )
-    return {None: _("Nowhere on this list"), **{number: f"{school} {name}" for number, school, name in found}}
-
-
-def explanation(score: Score) -> dict[str, list[dict[str, Any]]] | None:
-    """Only the choice model gives one."""
-    if not score.detail:
+def explain_score(score: Score | None) -> ReadableExplanation | None:
+    """Only the choice model gives an explanation."""
+    if score is None or (explanation := score.detail) is None:
         return None
-    reasons, elsewhere = score.detail["reasons"], score.detail["elsewhere"]
-    names = rival_names({rival for *_rest, rival in reasons} | {place for place, _chance in elsewhere})
-    return {
-        "reasons": [
-            {"topic": topic, "effect": effect, "text": str(REASONS[topic][effect < 0]) % {"rival": names[rival]}}
-            for topic, effect, rival in reasons
-        ],
-        "elsewhere": [{"name": names[place], "probability": chance} for place, chance in elsewhere],
-    }
+    mentioned = [reason.rival_id for reason in explanation.reasons]
+    mentioned += [place.department_id for place in explanation.elsewhere]
+    names = full_names(filter(None, mentioned))
+
+    def name_of(department_id: int | None) -> str:
+        return names[department_id] if department_id else _("Nowhere on this list")
+
+    reasons = []
+    for reason in explanation.reasons:
+        wording = REASONS[reason.topic]
+        text = str(wording.lowers if reason.effect < 0 else wording.raises) % {"rival": name_of(reason.rival_id)}
+        reasons.append(ReadableReason(reason.topic, reason.effect, text))
+    elsewhere = [NamedDestination(name_of(place.department_id), place.probability) for place in explanation.elsewhere]
+    return ReadableExplanation(tuple(reasons), tuple(elsewhere))

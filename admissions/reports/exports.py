@@ -1,67 +1,69 @@
-"""The rankings and the choices as tables, with names as that year's files spelled them."""
+"""The tables that `export` writes, with their documented columns, and names as that year's files spelt them."""
 
 from collections.abc import Iterable
 
 import pandas as pd
 
 from admissions.catalogue import places
+from admissions.catalogue.labels import own_names_as_spelt
+from admissions.core import formats
 from admissions.models import Choice, Ranking, Run, Spelling
+from admissions.reports.ranked_list import ranked_applicants, ranked_scores
+from admissions.seats.depths import forecast_by_depth
+from admissions.seats.intake import load_intakes
 from admissions.storage import bulk
+from modeling.frames import FrameSchema
+from modeling.ranks import DECIMALS
+
+# In these, `applicant` is the exam number and `department` is the name.
+RANKINGS = FrameSchema(
+    {"department": str, "applicant": str, "rank": int, "probability": float, "matching_level": int, "score": float}
+    | {"method": str, "name": str, "decision": str, "position": "Int64", "pool": str}
+)
+FORECAST = FrameSchema(
+    {"department": str, "offers": int, "expected": float, "low": int, "high": int, "chance_full": float, "quota": int}
+)
+CHOICES = FrameSchema(
+    {"applicant": str, "institution": str, "department": str, "year": int, "name": str, "location": str}
+    | {"decision": str, "position": "Int64", "pool": str, "offered": "Int64", "enrolled": "Int64"}
+    | {"college": str, "domain": str, "subdomain": str, "field_source": str, "location_as_given": str}
+)
 
 
-def department_names(year: int, departments: pd.Series) -> pd.Series:
-    spelled = Spelling.objects.filter(year=year, department__institution__ours=True).values_list(
-        "department", "department_name"
-    )
-    scored = Ranking.objects.filter(run__year=year).values_list("department", "department__name").distinct()
-    return departments.map(dict(scored) | dict(spelled))
+def export_rankings(rankings: Iterable[Ranking]) -> pd.DataFrame:
+    rows = formats.to_plain(ranked_applicants(ranked_scores(rankings)))
+    table = RANKINGS.conform(pd.DataFrame(rows, columns=RANKINGS.columns))
+    return table.round(DECIMALS).sort_values("department", kind="stable")
 
 
-def rankings(run: Run, chosen: Iterable[Ranking]) -> pd.DataFrame:
-    return ranking_table(run, as_frame(scores(chosen)))
-
-
-def ranking_table(run: Run, rows: pd.DataFrame) -> pd.DataFrame:
-    rows = rows.assign(
-        department=department_names(run.year, rows["department"]),
-        applicant=rows["number"],
-        matching_level=rows["level"],
-    )
-    columns = [
-        "department",
-        "applicant",
-        "rank",
-        "probability",
-        "matching_level",
-        "score",
-        "method",
-        "name",
-        "decision",
-        "position",
-        "pool",
+def export_forecast(run: Run, rankings: Iterable[Ranking]) -> pd.DataFrame:
+    names = own_names_as_spelt(run.year)
+    rows = [
+        {"department": names[intake.department.id], **depth}
+        for intake in load_intakes(run, rankings)
+        for depth in formats.to_plain(forecast_by_depth(intake))
     ]
-    return rows.sort_values("department", kind="stable")[columns].round({"probability": 9, "score": 9})
+    return FORECAST.conform(pd.DataFrame(rows, columns=FORECAST.columns)).sort_values(["department", "offers"])
 
 
-def choices(year: int) -> pd.DataFrame:
-    rows = bulk.read(
+def export_choices(year: int) -> pd.DataFrame:
+    choices = bulk.read(
         Choice.objects.filter(year=year),
         *("year", "decision", "position", "pool", "offered", "enrolled", "department_id"),
         applicant="applicant__number",
         name="applicant__name",
         location_as_given="applicant__location",
     )
-    names = bulk.read(
+    departments = bulk.read(
         Spelling.objects.filter(year=year),
         "department_id",
         institution="institution_name",
         department="department_name",
-        **{trait: f"department__{trait}" for trait in ("college", "domain", "subdomain")},
+        college="department__college",
+        domain="department__domain",
+        subdomain="department__subdomain",
         field_source="department__source",
     )
-    rows = rows.merge(names).astype(dict.fromkeys(("position", "offered", "enrolled"), "Int64"))
+    rows = choices.merge(departments, on="department_id")
     rows["location"] = rows["location_as_given"].map(places.counties())
-    columns = "applicant institution department year name location decision position pool offered enrolled college domain subdomain"
-    return rows[[*columns.split(), "field_source", "location_as_given"]].sort_values(
-        ["applicant", "institution", "department"]
-    )
+    return CHOICES.conform(rows).sort_values(["applicant", "institution", "department"])

@@ -1,47 +1,77 @@
 """The paper's university-wide results for one run: Figures 3 and 5, and Table 13."""
 
-from typing import Any
+from msgspec import Struct, field
 
-from admissions.models import Run
-from admissions.runs.outcomes import fared
+from admissions.models import Ranking, Run
+from admissions.runs.outcomes import department_outcomes
 from modeling.paper.matching import trend_rates, trends
 
 # The trending-up and matching-trend rates that the paper's Table 13 prints.
-PUBLISHED = {"paper": (0.735, 0.794), "paper-aic": (0.676, 0.647), "paper-bic": (0.529, 0.500)}
+PUBLISHED_RATES = {"paper": (0.735, 0.794), "paper-aic": (0.676, 0.647), "paper-bic": (0.529, 0.500)}
 
 
-def comparison(run: Run) -> list[dict[str, Any]]:
-    """For each variant, its departments' MP and trend in the criteria and the scored year, and the two rates."""
-    outcomes, variants = fared(run), []
-    rankings = list(
-        run.rankings.filter(gap="")
-        .order_by("department__name")
-        .values("method", "department", "department__name", "summary")
+class DepartmentTrend(Struct, frozen=True):
+    """MP and its trend (U, I or D) in the criteria year and, once its outcomes are in, in the scored year."""
+
+    department_id: int = field(name="department")
+    name: str
+    combination: str | None
+    criteria_mp: float
+    criteria_trend: str
+    scored_mp: float | None
+    scored_trend: str | None
+
+
+class VariantComparison(Struct, frozen=True):
+    """One variant's departments and its two rates, beside those that the paper published."""
+
+    method: str
+    criteria_year: int
+    departments: tuple[DepartmentTrend, ...]
+    trending_up: float | None
+    matching_trend: float | None
+    published_trending_up: float
+    published_matching_trend: float
+
+
+class PaperComparison(Struct, frozen=True):
+    """Each of the paper's variants that the run trained."""
+
+    variants: tuple[VariantComparison, ...]
+
+
+def compare_with_paper(run: Run) -> PaperComparison:
+    rankings = run.rankings.filter(gap="").defer("report").select_related("department").order_by("department__name")
+    return PaperComparison(
+        tuple(_compare_variant(run, method, list(rankings.filter(method=method))) for method in run.settings.variants)
     )
-    for method in run.settings["variants"]:
-        later = outcomes.get(method, {}).get("departments", {})
-        rows: list[dict[str, Any]] = [
-            {"department": r["department"], "name": r["department__name"], "combination": r["summary"]["combination"]}
-            | {
-                "criteria_mp": r["summary"]["mp"],
-                "scored_mp": later.get(str(r["department"]), {}).get("mp"),
-                "scored_trend": None,
-            }
-            for r in rankings
-            if r["method"] == method
-        ]
-        scored = [row for row in rows if row["scored_mp"] is not None]
-        for year, known in (("criteria", rows), ("scored", scored)):
-            for row, trend in zip(known, trends([row[f"{year}_mp"] for row in known]), strict=True):
-                row[f"{year}_trend"] = trend
-        rates = (
-            trend_rates([r["criteria_trend"] for r in scored], [r["scored_trend"] for r in scored])
-            if scored
-            else (None, None)
+
+
+def _compare_variant(run: Run, method: str, rankings: list[Ranking]) -> VariantComparison:
+    outcomes = department_outcomes(run, method)
+    criteria_mps = {ranking.department_id: ranking.summary.mp or 0.0 for ranking in rankings}
+    scored_mps = {each: outcomes[each].mp for each in criteria_mps if each in outcomes}
+    criteria_trends, scored_trends = _trends_by_department(criteria_mps), _trends_by_department(scored_mps)
+
+    departments = tuple(
+        DepartmentTrend(
+            department_id=ranking.department_id,
+            name=ranking.department.name,
+            combination=ranking.summary.combination,
+            criteria_mp=criteria_mps[ranking.department_id],
+            criteria_trend=criteria_trends[ranking.department_id],
+            scored_mp=scored_mps.get(ranking.department_id),
+            scored_trend=scored_trends.get(ranking.department_id),
         )
-        variants.append(
-            {"method": method, "criteria_year": run.year - run.settings["criteria_lag"], "departments": rows}
-            | {"trending_up": rates[0], "matching_trend": rates[1]}
-            | {"published_trending_up": PUBLISHED[method][0], "published_matching_trend": PUBLISHED[method][1]}
-        )
-    return variants
+        for ranking in rankings
+    )
+    trending_up = matching_trend = None
+    if scored_trends:
+        before = [criteria_trends[department_id] for department_id in scored_trends]
+        trending_up, matching_trend = trend_rates(before, list(scored_trends.values()))
+    criteria_year = run.year - run.settings.criteria_lag
+    return VariantComparison(method, criteria_year, departments, trending_up, matching_trend, *PUBLISHED_RATES[method])
+
+
+def _trends_by_department(mps: dict[int, float]) -> dict[int, str]:
+    return dict(zip(mps, trends(list(mps.values())), strict=True))

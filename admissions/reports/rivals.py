@@ -1,84 +1,130 @@
 """Rivals of one department (departments, our own included) or of the university (schools), year by year."""
 
-from typing import Any
-
-import numpy as np
 import pandas as pd
+from msgspec import Struct, field
 
+from admissions.catalogue.labels import full_names
 from admissions.catalogue.links import current_schools
 from admissions.models import Site, Year
-from admissions.reports.explanations import rival_names
-from admissions.reports.memo import remembered
 from admissions.runs.market import load_market
-from modeling.rivals import COUNTS, head_to_head, wilson
+from admissions.storage.memos import remembered_part
+from modeling.rivals import Competition, count_competition, win_rate_interval
 
 UNIVERSITY = "university"
-TREND = 5
+RIVALS_FOLLOWED = 5
+DECIMALS = 4
 
 
-def _count(year: int) -> dict[str, Any]:
-    """For each side: its applicants, those who declined its offer, and a row of COUNTS for each rival."""
-    market = load_market(year, year)
-    choices = market.choices[["applicant", "department", "offered", "enrolled"]].assign(ours=market.trait("ours"))
-    schools = {school.key: school.id for school in current_schools().values()}
-    choices["school"] = market.departments["institution"].map(schools).to_numpy()[market.department_rows]
-    by_school = choices.groupby(["applicant", "school"], as_index=False)[["offered", "enrolled", "ours"]].max()
-    parts = {}
-    for rows, unit in ((choices, "department"), (by_school, "school")):
-        ours = rows[rows["ours"]].rename(columns={unit: "side"})[["applicant", "side", "offered", "enrolled"]]
-        table = head_to_head(ours, rows.rename(columns={unit: "rival"})[["applicant", "rival", "offered", "enrolled"]])
-        against = dict(list(table.groupby("side")))
-        for side, mine in ours.groupby("side"):
-            parts[str(side) if unit == "department" else UNIVERSITY] = {
-                "applicants": len(mine),
-                "declined": int(((mine["offered"] == 1) & (mine["enrolled"] == 0)).sum()),
-                "rivals": against[side][["rival", *COUNTS]].to_numpy().tolist() if side in against else [],
-            }
-    return parts
+class RivalCounts(Struct, frozen=True):
+    """Applicants `shared` with a rival, and their `share` of ours. Those `won` and `lost` had both offers."""
+
+    name: str = field(name="rival")
+    shared: int
+    share: float
+    won: int
+    lost: int
+    win_rate: float | None
+
+    @property
+    def contests(self) -> int:
+        return self.won + self.lost
 
 
-def counts(year: Year, side: str) -> dict[str, Any] | None:
-    return remembered(
-        f"rivals {year.year}", (year.revision, Site.get().catalogue_revision), lambda: _count(year.year), side
-    )
+class Rival(RivalCounts, frozen=True):
+    """The last year's shared applicants, with all years' wins and losses and a 90% interval for the win rate."""
+
+    low: float | None
+    high: float | None
 
 
-def report(last_year: int, department: int | None = None) -> dict[str, Any] | None:
-    """`rivals` has those of `last_year`, with wins and losses over all years up to it; `years` follows the largest."""
-    side = UNIVERSITY if department is None else str(department)
-    years = {
-        year.year: found
+class RivalYear(RivalCounts, frozen=True):
+    """One rival in one year."""
+
+    year: int
+
+
+class RivalsReport(Struct, frozen=True):
+    """`rivals` come largest first, and `years` follows the first few. The `unplaced` declined and went nowhere known."""
+
+    first_year: int
+    unplaced: int
+    rivals: tuple[Rival, ...]
+    years: tuple[RivalYear, ...]
+
+
+def rivals_report(last_year: int, department_id: int | None = None) -> RivalsReport | None:
+    """Up to `last_year`; None if there are no applicants in that year, or no rivals in any."""
+    by_year = {
+        year.year: competition
         for year in Year.objects.filter(year__lte=last_year).order_by("year")
-        if (found := counts(year, side))
+        if (competition := competition_in(year, department_id))
     }
-    rows = pd.DataFrame(
-        [[year, *row] for year, found in years.items() for row in found["rivals"]], columns=["year", "id", *COUNTS]
-    )
-    if last_year not in years or rows.empty:
+    if last_year not in by_year or not any(competition.rivals for competition in by_year.values()):
         return None
-    table = rows.groupby("id")[["won", "lost"]].sum()
-    table["shared"] = rows[rows["year"] == last_year].set_index("id")["shared"].reindex(table.index, fill_value=0)
-    table = table[table.any(axis=1)].reset_index().sort_values(["shared", "lost"], ascending=False, kind="stable")
-    names = (
-        rival_names(set(table["id"]))
-        if department
-        else {number: school.name for number, school in current_schools().items()}
+    totals = _totals(by_year, last_year)
+    if department_id:
+        names = full_names(totals.index)
+    else:
+        names = {school_id: school.name for school_id, school in current_schools().items()}
+
+    def counts(rival_id: int, year: int, shared: int, won: int, lost: int) -> tuple[str, int, float, int, int, float | None]:
+        """The fields of RivalCounts."""
+        share = round(shared / by_year[year].applicants, DECIMALS)
+        return names[rival_id], shared, share, won, lost, round(won / (won + lost), DECIMALS) if won + lost else None
+
+    rivals = tuple(
+        Rival(*counts(row.Index, last_year, row.shared, row.won, row.lost), _rounded(row.low), _rounded(row.high))
+        for row in totals.itertuples()
     )
-    contests = (table["won"] + table["lost"]).to_numpy()
-    low, high = (np.where(contests, bound, np.nan) for bound in wilson(table["won"].to_numpy(), contests))
-    table = table.assign(
-        rival=table["id"].map(names),
-        share=table["shared"] / years[last_year]["applicants"],
-        win_rate=table["won"] / contests,
-        low=low,
-        high=high,
+    years = tuple(
+        RivalYear(*counts(rival_id, year, rival.shared, rival.won, rival.lost), year)
+        for rival_id in totals.index[:RIVALS_FOLLOWED].tolist()
+        for year, competition in by_year.items()
+        for rival in competition.rivals
+        if rival.rival_id == rival_id
     )
-    trend = table[["id", "rival"]].head(TREND).merge(rows)
-    trend["share"] = trend["shared"] / trend["year"].map({year: found["applicants"] for year, found in years.items()})
-    trend["win_rate"] = trend["won"] / (trend["won"] + trend["lost"])
-    return {
-        "first_year": min(years),
-        "unplaced": max(sum(found["declined"] for found in years.values()) - int(table["lost"].sum()), 0),
-        "rivals": table[["rival", "shared", "share", "won", "lost", "win_rate", "low", "high"]].round(4),
-        "years": trend[["rival", "year", "shared", "share", "won", "lost", "win_rate"]].round(4),
-    }
+    unplaced = sum(competition.declined for competition in by_year.values()) - int(totals["lost"].sum())
+    return RivalsReport(min(by_year), max(unplaced, 0), rivals, years)
+
+
+def _rounded(value: float) -> float | None:
+    return None if pd.isna(value) else round(value, DECIMALS)
+
+
+def _totals(by_year: dict[int, Competition], last_year: int) -> pd.DataFrame:
+    """By rival's id, largest first: `shared` in the last year, `won` and `lost` in all, and the interval `low` to `high`."""
+    rows = [
+        (rival.rival_id, rival.shared if year == last_year else 0, rival.won, rival.lost)
+        for year, competition in by_year.items()
+        for rival in competition.rivals
+    ]
+    totals = pd.DataFrame(rows, columns=["rival_id", "shared", "won", "lost"]).groupby("rival_id").sum()
+    totals = totals[totals.any(axis=1)].sort_values(["shared", "lost"], ascending=False, kind="stable")
+    low, high = win_rate_interval(totals["won"], totals["lost"])
+    return totals.assign(low=low, high=high)
+
+
+def competition_in(year: Year, department_id: int | None = None) -> Competition | None:
+    """A department's, or the university's. A year's are all counted together, and remembered."""
+    return remembered_part(
+        f"rivals {year.year}",
+        part=str(department_id or UNIVERSITY),
+        made_from=(year.revision, Site.get().catalogue_revision),
+        work=lambda: _count_year(year.year),
+        shape=Competition,
+    )
+
+
+def _count_year(year: int) -> dict[str, Competition]:
+    market = load_market(year, first_year=year)
+    choices = market.choices.assign(ours=market.trait("ours"))
+    by_department = count_competition(choices.assign(competitor=choices["department"]))
+    counted = {str(department_id): competition for department_id, competition in by_department.items()}
+
+    # A school has made an offer, or been chosen, if any of its departments has.
+    school_ids = {school.key: school.id for school in current_schools().values()}
+    choices["competitor"] = market.departments["institution"].map(school_ids).to_numpy()[market.department_rows]
+    schools = choices.groupby(["applicant", "competitor"], as_index=False)[["offered", "enrolled", "ours"]].max()
+    for our_school in count_competition(schools).values():
+        counted[UNIVERSITY] = our_school
+    return counted

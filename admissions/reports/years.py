@@ -1,70 +1,96 @@
 """What each year has, what it lacks, and whether it awaits a retrain."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
-import pandas as pd
 from django.db.models import Count, Q
 
 from admissions.models import Choice, Department, Quota, Run, Year
-from admissions.runs.control import is_stale
-from admissions.storage import bulk
+from admissions.runs.staleness import Revisions
 
 
-@dataclass
+@dataclass(frozen=True)
+class DepartmentStatus:
+    """Of one of our departments' applications, how many have a decision, how many an outcome, and how many enrolled."""
+
+    department_id: int
+    name: str
+    quota: int | None
+    applications: int = 0
+    decided: int = 0
+    settled: int = 0
+    enrolled: int = 0
+
+
+@dataclass(frozen=True)
 class YearStatus:
+    """`departments` are those with applicants or a quota, by name. The counts are of those with applicants."""
+
     year: Year
-    departments: pd.DataFrame  # of ours: `applications`, `decided`, `settled`, `taken`, `quota`
-    newest: Run | None
-    published: Run | None
+    departments: list[DepartmentStatus]
+    newest_run: Run | None
+    published_run: Run | None
+    awaits_retrain: bool
 
     @property
     def applications(self) -> int:
-        return int(self.departments["applications"].sum())
+        return sum(department.applications for department in self.departments)
 
     @property
-    def listed(self) -> int:
-        return int((self.departments["applications"] > 0).sum())
-
-    def _having(self, column: str) -> int:
-        return int((self.departments[column][self.departments["applications"] > 0] > 0).sum())
+    def with_applicants(self) -> int:
+        return sum(department.applications > 0 for department in self.departments)
 
     @property
     def with_quota(self) -> int:
-        return int(self.departments["quota"][self.departments["applications"] > 0].notna().sum())
+        return sum(department.applications > 0 and department.quota is not None for department in self.departments)
 
     @property
     def with_decisions(self) -> int:
-        return self._having("decided")
+        return sum(department.decided > 0 for department in self.departments)
 
     @property
     def with_outcomes(self) -> int:
-        return self._having("settled")
-
-    @property
-    def awaits_retrain(self) -> bool:
-        return self.newest is not None and is_stale(self.newest)
+        return sum(department.settled > 0 for department in self.departments)
 
 
-def statuses(only: int | None = None) -> list[YearStatus]:
-    """Newest first."""
-    years = list(Year.objects.filter(**({"year": only} if only is not None else {})).order_by("-year"))
-    ours = Department.objects.filter(institution__ours=True)
-    within = {"year__in": [year.year for year in years], "department__in": list(ours.values_list("id", flat=True))}
-    counts = Choice.objects.filter(**within).values("year", "department")
-    counts = counts.annotate(
-        applications=Count("id"),
-        decided=Count("id", filter=~Q(decision="")),
-        settled=Count("enrolled"),
-        taken=Count("id", filter=Q(enrolled=True)),
+def year_statuses(years: list[Year]) -> list[YearStatus]:
+    numbers = [year.year for year in years]
+    departments = _department_statuses(numbers)
+    finished = Run.objects.filter(state=Run.State.FINISHED, year__in=numbers).defer("inputs", "backtest").order_by("id")
+    newest = {run.year: run for run in finished}
+    published = {run.year: run for run in finished if run.published}
+    revisions = Revisions()
+    return [
+        YearStatus(
+            year,
+            departments[year.year],
+            newest.get(year.year),
+            published.get(year.year),
+            awaits_retrain=year.year in newest and revisions.is_stale(newest[year.year]),
+        )
+        for year in years
+    ]
+
+
+def _department_statuses(years: list[int]) -> dict[int, list[DepartmentStatus]]:
+    """By year."""
+    names = dict(Department.objects.filter(institution__ours=True).values_list("id", "name"))
+    ours_in_those_years = Q(year__in=years, department__in=list(names))
+    quotas = {(quota.year, quota.department_id): quota.quota for quota in Quota.objects.filter(ours_in_those_years)}
+    rows = (
+        Choice.objects.filter(ours_in_those_years)
+        .values_list("year", "department")
+        .annotate(
+            applications=Count("id"),
+            decided=Count("id", filter=~Q(decision="")),
+            settled=Count("enrolled"),
+            came=Count("id", filter=Q(enrolled=True)),
+        )
     )
-    table = bulk.read(counts, "year", "department", "applications", "decided", "settled", "taken")
-    table = table.merge(bulk.read(Quota.objects.filter(**within), "year", "department", "quota"), how="outer")
-    table = table.astype("Int64").fillna(dict.fromkeys(("applications", "decided", "settled", "taken"), 0))
-    table = table.merge(bulk.read(ours, "name", department="id")).sort_values("name")
-    runs = list(
-        Run.objects.filter(state=Run.State.FINISHED, year__in=within["year__in"])
-        .defer("inputs", "backtest")
-        .order_by("id")
-    )
-    newest, published = {run.year: run for run in runs}, {run.year: run for run in runs if run.published}
-    return [YearStatus(y, table[table["year"] == y.year], newest.get(y.year), published.get(y.year)) for y in years]
+    counts = {(year, department_id): tallies for year, department_id, *tallies in rows}
+
+    statuses = defaultdict(list)
+    for key in sorted(counts.keys() | quotas.keys(), key=lambda key: names[key[1]]):
+        year, department_id = key
+        statuses[year].append(DepartmentStatus(department_id, names[department_id], quotas.get(key), *counts.get(key, ())))
+    return statuses

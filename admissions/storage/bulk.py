@@ -6,66 +6,112 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, connections, transaction
-from django.db.models import Model, QuerySet
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Aggregate, Expression, F, IntegerField, Model, QuerySet, TextField
+from django.db.models.functions import Cast, Coalesce
 
 BATCH = 20_000
+UPDATE_BATCH = 2000
+NULL_INTEGER = -1
+WHOLE_NUMBER_FIELD = re.compile("Integer|Auto|Boolean|ForeignKey|OneToOne")
 
 
 def read(queryset: QuerySet[Any], *fields: str, **renamed: str) -> pd.DataFrame:
     """Plain text and number columns as a frame; `name="lookup"` renames one."""
-    rows = []
+    columns = [*fields, *renamed]
     try:
         sql, parameters = queryset.values_list(*fields, *renamed.values()).query.sql_with_params()
     except EmptyResultSet:
-        pass
-    else:
-        with connection.cursor() as cursor:
-            cursor.execute(sql, parameters)
-            rows = cursor.fetchall()
-    return pd.DataFrame.from_records(rows, columns=[*fields, *renamed])
+        return pd.DataFrame.from_records([], columns=columns)
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return pd.DataFrame.from_records(cursor.fetchall(), columns=columns)
+
+
+class _Joined(Aggregate):
+    """All values of a column as one text, with commas between them."""
+
+    function = "GROUP_CONCAT"
+    output_field = TextField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="STRING_AGG((%(expressions)s)::text, ',')")
+
+
+def read_integers(queryset: QuerySet[Any], *fields: str, **computed: Expression) -> pd.DataFrame:
+    """Columns of whole numbers that are not negative, in no particular order of rows, with NULL as NULL_INTEGER.
+
+    The database joins each column into one text, so Python makes no object for each cell: several times as fast as `read`.
+    """
+    columns = {field: F(field) for field in fields} | computed
+    joined = queryset.aggregate(
+        **{
+            f"joined_{name}": _Joined(Coalesce(column, NULL_INTEGER, output_field=IntegerField()))
+            for name, column in columns.items()
+        }
+    )
+    return pd.DataFrame({name: np.fromstring(joined[f"joined_{name}"] or "", np.int64, sep=",") for name in columns})
+
+
+def flag(field: str) -> Expression:
+    """A boolean column as 0 or 1, for `read_integers`."""
+    return Cast(field, IntegerField())
 
 
 def insert(model: type[Model], frame: pd.DataFrame, alias: str = "default") -> None:
     """Add a frame whose columns are the table's. A missing value becomes NULL, or empty text in a text column."""
     database = connections[alias]
     kinds = {field.column: field.get_internal_type() for field in model._meta.concrete_fields}
-    quote = database.ops.quote_name
-    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, frame.columns))})"
-    text = [name for name in frame if kinds[name] in ("TextField", "CharField")]
-    whole = [name for name in frame if re.search("Integer|Auto|Boolean|ForeignKey|OneToOne", kinds[name])]
-    frame = frame.astype(dict.fromkeys(whole, "Int64") | dict.fromkeys(text, object)).fillna(dict.fromkeys(text, ""))
+    text_columns = [name for name in frame if kinds[name] in ("TextField", "CharField")]
+    whole_columns = [name for name in frame if WHOLE_NUMBER_FIELD.search(kinds[name])]
+    frame = frame.astype(dict.fromkeys(whole_columns, "Int64") | dict.fromkeys(text_columns, object))
+    frame = frame.fillna(dict.fromkeys(text_columns, ""))
+    target = f"{_quoted([model._meta.db_table])} ({_quoted(frame.columns)})"
+    for start in range(0, len(frame), BATCH):
+        batch = frame.iloc[start : start + BATCH]
+        if database.vendor == "postgresql":
+            _copy_rows(database, target, batch, text_columns)
+        else:
+            _insert_rows(database, target, batch)
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return ", ".join(map(connection.ops.quote_name, names))
+
+
+def _copy_rows(database: BaseDatabaseWrapper, target: str, rows: pd.DataFrame, text_columns: list[str]) -> None:
+    empty_is_text = f", FORCE_NOT_NULL ({_quoted(text_columns)})" if text_columns else ""
+    data = io.StringIO(rows.to_csv(index=False, header=False))
+    with database.cursor() as cursor, database.wrap_database_errors:
+        cursor.copy_expert(f"COPY {target} FROM STDIN WITH (FORMAT csv{empty_is_text})", data)
+
+
+def _insert_rows(database: BaseDatabaseWrapper, target: str, rows: pd.DataFrame) -> None:
+    columns = [rows[name].to_numpy(dtype=object, na_value=None).tolist() for name in rows]
+    placeholders = ", ".join(["%s"] * len(columns))
     with database.cursor() as cursor:
-        for start in range(0, len(frame), BATCH):
-            part = frame.iloc[start : start + BATCH]
-            if database.vendor == "postgresql":
-                not_null = f", FORCE_NOT_NULL ({', '.join(map(quote, text))})" if text else ""
-                with database.wrap_database_errors:
-                    data = io.StringIO(part.to_csv(index=False, header=False))
-                    cursor.copy_expert(f"COPY {target} FROM STDIN WITH (FORMAT csv{not_null})", data)
-            else:
-                columns = [part[name].to_numpy(dtype=object, na_value=None).tolist() for name in part]
-                cursor.executemany(
-                    f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})",
-                    list(zip(*columns, strict=True)),
-                )
+        cursor.executemany(f"INSERT INTO {target} VALUES ({placeholders})", list(zip(*columns, strict=True)))
 
 
 def update(model: type[Model], frame: pd.DataFrame) -> None:
     """Rewrite whole rows of text and numbers in place, by `id`; for rows that others refer to."""
     rows = [model(**row) for row in frame.fillna("").to_dict("records")]
     fields = [name for name in frame if name != "id"]
-    model._default_manager.bulk_create(rows, 2000, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    model._default_manager.bulk_create(
+        rows, UPDATE_BATCH, update_conflicts=True, unique_fields=["id"], update_fields=fields
+    )
 
 
 def delete(model: type[Model], ids: Sequence[int]) -> None:
     """Delete without cascading; foreign keys are checked when the transaction commits."""
     with connection.cursor() as cursor:
         for start in range(0, len(ids), BATCH):
-            listed = ",".join(str(int(id_)) for id_ in ids[start : start + BATCH])
-            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)} WHERE id IN ({listed})")
+            listed = ",".join(str(int(row_id)) for row_id in ids[start : start + BATCH])
+            cursor.execute(f"DELETE FROM {_quoted([model._meta.db_table])} WHERE id IN ({listed})")
 
 
 def analyse(*models: type[Model]) -> None:

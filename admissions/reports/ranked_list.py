@@ -1,0 +1,99 @@
+"""A ranked list as the page, the API and the exports read it: its rows, its filters and its orders."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import django_filters
+from django.db.models import Case, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext_lazy as _
+from msgspec import Struct, field
+
+from admissions.models import Applicant, Decision, Ranking, Score, Spelling
+from modeling.paper.matching import LEVELS
+
+UNDECIDED = "undecided"
+_DECISION_ORDER = Case(
+    *(When(decision=decision, then=place) for place, decision in enumerate(Decision.values)), default=len(Decision)
+)
+# What each order sorts by, before the rank.
+SORTS = {"rank": (), "applicant": ("number",), "decision": (_DECISION_ORDER, "pool", F("position").asc(nulls_last=True))}
+
+
+class RankedApplicant(Struct, frozen=True):
+    """An applicant's score in a run, with their decision and outcome as they are now.
+
+    `probability` is the chance of enrolling here if offered a seat; it is no measure of merit.
+    """
+
+    applicant_id: int = field(name="id")
+    number: str = field(name="applicant")
+    name: str
+    department_name: str = field(name="department")
+    rank: int
+    probability: float
+    level: int = field(name="matching_level")
+    score: float
+    method: str
+    decision: str
+    position: int | None
+    pool: str
+    enrolled: bool | None
+
+
+def ranked_scores(rankings: Iterable[Ranking]) -> QuerySet[Any]:
+    """Scores by department and rank, annotated with the other fields of RankedApplicant.
+
+    The department's name is as that year's files spelt it.
+    """
+    application_here = Q(applicant__choices__department=F("department_id"))
+    spelling = Spelling.objects.filter(year=OuterRef("applicant__year"), department=OuterRef("department_id"))
+    scores = Score.objects.filter(ranking__in=list(rankings)).annotate(department_id=F("ranking__department"))
+    return (
+        scores.annotate(application=FilteredRelation("applicant__choices", condition=application_here))
+        .annotate(
+            number=F("applicant__number"),
+            name=F("applicant__name"),
+            department_name=Coalesce(Subquery(spelling.values("department_name")), "ranking__department__name"),
+            method=F("ranking__method"),
+            decision=Coalesce("application__decision", Value(""), output_field=TextField()),
+            position=F("application__position"),
+            pool=Coalesce("application__pool", Value(""), output_field=TextField()),
+            enrolled=F("application__enrolled"),
+        )
+        .order_by("department_id", "rank", "number")
+    )
+
+
+def ranked_applicants(scores: QuerySet[Any]) -> list[RankedApplicant]:
+    """Run a query that began as `ranked_scores`."""
+    return [RankedApplicant(*row) for row in scores.values_list(*RankedApplicant.__struct_fields__)]
+
+
+def sort_scores(scores: QuerySet[Any], sort: str) -> QuerySet[Any]:
+    """`sort` is a key of SORTS, with a minus before it for the reverse order."""
+    ascending = scores.order_by(*SORTS.get(sort.removeprefix("-"), ()), "rank", "number")
+    return ascending.reverse() if sort.startswith("-") else ascending
+
+
+def search_scores(scores: QuerySet[Any], _filter_name: str, search: str) -> QuerySet[Any]:
+    return scores.filter(Applicant.matching(search, "applicant__"))
+
+
+def _level_choices() -> list[tuple[int, str]]:
+    return [(level, _("Level %(n)s") % {"n": level}) for level in reversed(LEVELS)]
+
+
+class ScoreFilter(django_filters.FilterSet):
+    """For `ranked_scores`. The page and the API each add `search_scores`, under a name of their own."""
+
+    level = django_filters.ChoiceFilter(label=_("Matching level"), choices=_level_choices, empty_label=_("All levels"))
+    decision = django_filters.ChoiceFilter(
+        label=_("Decision"),
+        choices=[*Decision.choices, (UNDECIDED, _("Not decided"))],
+        empty_label=_("All decisions"),
+        method="with_decision",
+    )
+
+    def with_decision(self, scores: QuerySet[Any], _filter_name: str, decision: str) -> QuerySet[Any]:
+        return scores.filter(decision="" if decision == UNDECIDED else decision)
