@@ -1,9 +1,10 @@
 """What the office should look over, and its corrections to the catalogue."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Generic, TypeVar
 
 from django.db import transaction
 from django.db.models import Count, Max, Min
@@ -17,14 +18,134 @@ from admissions.core.errors import Refused
 from admissions.models import Choice, Department, Institution, Link, Place, Site, Source, Spelling
 
 LEAST_LIKENESS = 0.6
+# With so few letters to choose from, unrelated names in the Latin alphabet have more in common than Chinese ones.
+LEAST_LATIN_LIKENESS = 0.8
+WORDS_FOR_SCHOOL = ("科技大學", "技術學院", "大學", "學院", "universidad", "university")
+
+Subject = TypeVar("Subject", Department, Institution)
 
 
-def applications() -> dict[int, int]:
-    """How many choices each department has had, over all years."""
+@dataclass(frozen=True)
+class Span(Generic[Subject]):
+    """A department or a school, with the first and last year in which it was listed."""
+
+    subject: Subject
+    first: int
+    last: int
+
+
+@dataclass(frozen=True)
+class SuggestedLink(Generic[Subject]):
+    """`earlier` was last listed just before `later` was first listed, and their names are alike."""
+
+    earlier: Span[Subject]
+    later: Span[Subject]
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """Likely renames. Our own departments come first, then those with most applications."""
+
+    departments: list[SuggestedLink[Department]]
+    schools: list[SuggestedLink[Institution]]
+
+
+def applications_by_department() -> dict[int, int]:
+    """Each department's id, with how many choices it has had over all years."""
     return dict(Choice.objects.values_list("department").annotate(Count("id")).order_by())
 
 
-def _changed(actor: str, subject: str) -> None:
+def suggestions() -> Suggestions:
+    """Likely links between departments and between schools: one ends as a similar name begins."""
+    years = sorted(Spelling.objects.values_list("year", flat=True).distinct())
+    next_year = dict(pairwise(years))  # among those with data, which may have gaps
+    spans = _department_spans()
+    schools_today = current_schools()
+    return Suggestions(
+        departments=_suggest_departments(spans, next_year, schools_today),
+        schools=_suggest_schools(_school_spans(spans), next_year, schools_today),
+    )
+
+
+def _department_spans() -> list[Span[Department]]:
+    departments = Department.objects.prefetch_related("institution").in_bulk()
+    listed = Spelling.objects.values_list("department").annotate(Min("year"), Max("year")).order_by()
+    return [Span(departments[department_id], first, last) for department_id, first, last in listed]
+
+
+def _school_spans(department_spans: list[Span[Department]]) -> list[Span[Institution]]:
+    years_by_school: dict[Institution, list[int]] = defaultdict(list)
+    for span in department_spans:
+        years_by_school[span.subject.institution] += [span.first, span.last]
+    return [Span(school, min(years), max(years)) for school, years in years_by_school.items()]
+
+
+def _suggest_departments(
+    spans: list[Span[Department]], next_year: dict[int, int], schools_today: dict[int, Institution]
+) -> list[SuggestedLink[Department]]:
+    spans_by_school: dict[Institution, list[Span[Department]]] = defaultdict(list)
+    for span in spans:
+        spans_by_school[schools_today[span.subject.institution_id]].append(span)
+    linked_ids = set(Link.objects.values_list("earlier", "later"))
+
+    suggested = []
+    for school_spans in spans_by_school.values():
+        for pair in _one_after_another(school_spans, next_year):
+            old = pair.earlier.subject
+            new = pair.later.subject
+            # Where only the school's name changed, a department keeps its history without a link.
+            needs_link = (old.id, new.id) not in linked_ids and old.key != new.key
+            if needs_link and _alike(stem(old.name), stem(new.name)):
+                suggested.append(pair)
+
+    applications = applications_by_department()
+
+    def ours_then_largest(pair: SuggestedLink[Department]) -> tuple[bool, int]:
+        department = pair.later.subject
+        return not department.institution.ours, -applications.get(department.id, 0)
+
+    return sorted(suggested, key=ours_then_largest)
+
+
+def _suggest_schools(
+    spans: list[Span[Institution]], next_year: dict[int, int], schools_today: dict[int, Institution]
+) -> list[SuggestedLink[Institution]]:
+    suggested = []
+    for pair in _one_after_another(spans, next_year):
+        old = pair.earlier.subject
+        new = pair.later.subject
+        stands_alone = schools_today[old.id] == old
+        if stands_alone and _alike(_proper_name(old), _proper_name(new)):
+            suggested.append(pair)
+    return suggested
+
+
+def _one_after_another(spans: list[Span[Subject]], next_year: dict[int, int]) -> list[SuggestedLink[Subject]]:
+    """Every pair of which one begins in the year after the other ends."""
+    pairs = []
+    for earlier in spans:
+        if earlier.last in next_year:
+            pairs += [SuggestedLink(earlier, later) for later in spans if later.first == next_year[earlier.last]]
+    return pairs
+
+
+def _proper_name(school: Institution) -> str:
+    """Without the words that any two schools share."""
+    name = school.key
+    for word in WORDS_FOR_SCHOOL:
+        name = name.replace(word, "")
+    return name
+
+
+def _alike(old_name: str, new_name: str) -> bool:
+    if old_name in new_name or new_name in old_name:
+        return True
+    least_likeness = LEAST_LATIN_LIKENESS if old_name.isascii() else LEAST_LIKENESS
+    return SequenceMatcher(None, old_name, new_name).ratio() >= least_likeness
+
+
+def _record_correction(actor: str, subject: str) -> None:
+    """This takes the site's lock, so a correction calls it before reading anything."""
     Site.advance(catalogue=True)
     audit.record(actor, audit.Action.CORRECTED, subject)
 
@@ -32,17 +153,19 @@ def _changed(actor: str, subject: str) -> None:
 @transaction.atomic
 def correct_traits(department: Department, changes: dict[str, str], actor: str) -> None:
     """An empty value gives that trait back to the catalogue."""
-    _changed(actor, f"{department.institution} {department}")
+    _record_correction(actor, f"{department.institution} {department}")
     department.refresh_from_db()
-    department.corrected = {name: value for name, value in (department.corrected | changes).items() if value}
+    corrected = department.corrected | changes
+    department.corrected = {name: value for name, value in corrected.items() if value}
     department.save(update_fields=["corrected"])
     traits.refresh()
 
 
 @transaction.atomic
 def correct_place(place: Place, county: str, actor: str) -> None:
-    _changed(actor, place.name)
-    place.county, place.source = county, Source.CORRECTED
+    _record_correction(actor, place.name)
+    place.county = county
+    place.source = Source.CORRECTED
     place.save()
 
 
@@ -50,79 +173,24 @@ def correct_place(place: Place, county: str, actor: str) -> None:
 def link(earlier: Department, later: Department, actor: str) -> None:
     if earlier == later or earlier.institution.ours != later.institution.ours:
         raise Refused(_("A link joins two different departments, either both ours or both rivals'."))
-    _changed(actor, f"{earlier} → {later}")
+    _record_correction(actor, f"{earlier} → {later}")
     Link.objects.get_or_create(earlier=earlier, later=later)
 
 
 @transaction.atomic
 def unlink(existing: Link, actor: str) -> None:
-    _changed(actor, f"{existing.earlier} ↛ {existing.later}")
+    _record_correction(actor, f"{existing.earlier} ↛ {existing.later}")
     existing.delete()
 
 
 @transaction.atomic
 def link_schools(earlier: Institution, later: Institution | None, actor: str) -> None:
     """With no `later`, the school stands alone again."""
-    _changed(actor, f"{earlier} → {later or '–'}")
+    _record_correction(actor, f"{earlier} → {later or '–'}")
+    # With its old successor out of the way, a chain from `later` that passes through `earlier` ends there.
     earlier.successor = None
     earlier.save(update_fields=["successor"])
     if later and (earlier.ours or current_schools()[later.id] == earlier):
         raise Refused(_("A school cannot become itself, and ours cannot become a rival."))
     earlier.successor = later
     earlier.save(update_fields=["successor"])
-
-
-class Span(NamedTuple):
-    """A department or a school, with the first and last year in which it was listed."""
-
-    subject: Department | Institution
-    first: int
-    last: int
-
-
-def suggestions() -> tuple[list[tuple[Span, Span]], list[tuple[Span, Span]]]:
-    """Likely links between departments, ours first, and between schools: one ends as a similar name begins."""
-    spans = Spelling.objects.values_list("department").annotate(Min("year"), Max("year")).order_by()
-    years = sorted(Spelling.objects.values_list("year", flat=True).distinct())
-    following = dict(pairwise(years))
-    departments, schools = Department.objects.prefetch_related("institution").in_bulk(), current_schools()
-    by_school: dict[int, list[tuple[Department, int, int]]] = defaultdict(list)
-    ends: dict[Institution, list[int]] = defaultdict(list)
-    for number, first, last in spans:
-        department = departments[number]
-        by_school[schools[department.institution_id].id].append((department, first, last))
-        ends[department.institution] += first, last
-    linked, counts = set(Link.objects.values_list("earlier", "later")), applications()
-    pairs = [
-        (Span(old, *old_years), Span(new, *new_years))
-        for group in by_school.values()
-        for old, *old_years in group
-        if old_years[1] in following
-        for new, *new_years in group
-        if new_years[0] == following[old_years[1]]
-        and (old.id, new.id) not in linked
-        and old.key != new.key
-        and _alike(stem(old.name), stem(new.name))
-    ]
-    pairs.sort(
-        key=lambda pair: (not departments[pair[1].subject.id].institution.ours, -counts.get(pair[1].subject.id, 0))
-    )
-    school_spans = [Span(school, min(found), max(found)) for school, found in ends.items()]
-    return pairs, [
-        (old, new)
-        for old in school_spans
-        for new in school_spans
-        if new.first == following.get(old.last)
-        and schools[old.subject.id] == old.subject
-        and _alike(_proper(old.subject.key), _proper(new.subject.key))
-    ]
-
-
-def _proper(school: str) -> str:
-    for common in ("科技大學", "技術學院", "大學", "學院", "universidad", "university"):
-        school = school.replace(common, "")
-    return school
-
-
-def _alike(a: str, b: str) -> bool:
-    return a in b or b in a or SequenceMatcher(None, a, b).ratio() >= (0.8 if a.isascii() else LEAST_LIKENESS)

@@ -1,9 +1,14 @@
 """What an import can say. A worker stores the code and its values; the reader's language is applied on display."""
 
-from typing import Any
+from typing import Literal
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from msgspec import Struct
+
+from admissions.models.previews import Example, Message, Preview
+
+Level = Literal["error", "conflict", "note"]
 
 # Nothing is imported until these are mended.
 ERRORS = {
@@ -71,32 +76,83 @@ TEXTS = ERRORS | CONFLICTS | NOTES
 
 
 class Problem(Exception):
-    """Something wrong with a cell, a row or a file."""
+    """Something wrong with a cell, a row or a file. `code` is a key of TEXTS, and `value` is what that text quotes."""
 
     def __init__(self, code: str, value: object = "", row: int | None = None) -> None:
         super().__init__(code)
-        self.code, self.value, self.row = code, value, row
+        self.code = code
+        self.value = value
+        self.row = row
+
+    @property
+    def text(self) -> str:
+        """The message in the current language."""
+        return TEXTS[self.code] % {"value": self.value}
 
 
-def where(example: dict[str, Any]) -> str:
-    sheet = example["sheet"] and gettext("sheet %(name)s") % {"name": example["sheet"]}
-    row = example["row"] and gettext("row %(number)s") % {"number": example["row"]}
-    return ", ".join(filter(None, [example["file"], sheet, row]))
+class ReadableExample(Struct, frozen=True):
+    """One place where a message applies. `where` and `text` say the place and the message in the reader's language."""
+
+    file: str
+    sheet: str
+    row: int | None
+    value: str
+    where: str
+    text: str
 
 
-def spell_out(preview: dict[str, Any]) -> list[dict[str, Any]]:
+class ReadableMessage(Struct, frozen=True):
+    """One kind of error, conflict or note. It arose `count` times, which is `more` times than there are examples."""
+
+    code: str
+    count: int
+    level: Level
+    more: int
+    examples: tuple[ReadableExample, ...]
+
+
+def level_of(code: str) -> Level:
+    if code in ERRORS:
+        return "error"
+    if code in CONFLICTS:
+        return "conflict"
+    return "note"
+
+
+def spell_out(preview: Preview) -> list[ReadableMessage]:
     """A preview's messages in the current language, worst first."""
-    return [
-        message
-        | {
-            "level": "error" if code in ERRORS else "conflict" if code in CONFLICTS else "note",
-            "more": message["count"] - len(message["examples"]),
-            "examples": [
-                e | {"where": where(e), "text": TEXTS[code] % {"value": " ".join(e["value"].split())}}
-                for e in message["examples"]
-            ],
-        }
-        for code in TEXTS
-        for message in preview.get("messages", [])
-        if message["code"] == code
-    ]
+    by_code = {message.code: message for message in preview.messages}
+    return [_readable_message(by_code[code]) for code in TEXTS if code in by_code]
+
+
+def _readable_message(message: Message) -> ReadableMessage:
+    return ReadableMessage(
+        code=message.code,
+        count=message.count,
+        level=level_of(message.code),
+        more=message.count - len(message.examples),
+        examples=tuple(_readable_example(message.code, example) for example in message.examples),
+    )
+
+
+def _readable_example(code: str, example: Example) -> ReadableExample:
+    value_on_one_line = " ".join(example.value.split())
+    return ReadableExample(
+        file=example.file,
+        sheet=example.sheet,
+        row=example.row,
+        value=example.value,
+        where=_where(example),
+        text=TEXTS[code] % {"value": value_on_one_line},
+    )
+
+
+def _where(example: Example) -> str:
+    parts = []
+    if example.file:
+        parts.append(example.file)
+    if example.sheet:
+        parts.append(gettext("sheet %(name)s") % {"name": example.sheet})
+    if example.row:
+        parts.append(gettext("row %(number)s") % {"number": example.row})
+    return ", ".join(parts)

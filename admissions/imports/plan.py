@@ -9,13 +9,13 @@ import pandas as pd
 from admissions.catalogue.names import school_key
 from admissions.core import formats
 from admissions.imports import checks, limits, screening, state
-from admissions.imports.headers import Vocabulary
 from admissions.imports.merge import Incoming, keep_corrections, merge
 from admissions.imports.reading import Reading
 from admissions.imports.register import Register
 from admissions.imports.report import Report
 from admissions.imports.state import Change, numbers
 from admissions.imports.summary import summarise
+from admissions.imports.understand.headers import Vocabulary
 from admissions.models import HeaderAlias, Quota, Site, Spelling, Year
 from admissions.models.previews import Preview, UploadOptions
 from modeling.market import TRAITS

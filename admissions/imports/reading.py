@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 
-from admissions.imports import cells, layouts, limits
-from admissions.imports.files import read_sheets
-from admissions.imports.headers import Vocabulary
-from admissions.imports.lists import ListReader
+from admissions.imports import limits
 from admissions.imports.messages import Problem
+from admissions.imports.read.files import read_sheets
 from admissions.imports.report import Report
-from admissions.imports.tables import Table, find_table
+from admissions.imports.understand import cells, layouts
+from admissions.imports.understand.headers import Vocabulary
+from admissions.imports.understand.lists import ListReader
+from admissions.imports.understand.tables import Table, find_table
 from modeling.market import TRAITS
 
 TEXT, NUMBER = object, float

@@ -13,8 +13,9 @@ from admissions.accounts import audit
 from admissions.catalogue import places, traits
 from admissions.catalogue.names import key
 from admissions.core.errors import Refused
-from admissions.imports import cells, limits, state
+from admissions.imports import limits, state
 from admissions.imports.plan import Plan, make_plan
+from admissions.imports.understand import cells
 from admissions.jobs import queue
 from admissions.models import HeaderAlias, Job, Site, Undo, Upload, UploadFile
 from admissions.models.previews import UploadOptions

@@ -8,10 +8,11 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from admissions.core.errors import Refused
-from admissions.imports import cells, limits, results
-from admissions.imports.files import Row, read_sheets
-from admissions.imports.headers import Vocabulary
+from admissions.imports import limits
 from admissions.imports.messages import TEXTS, Problem
+from admissions.imports.read.files import Row, read_sheets
+from admissions.imports.understand import cells, decisions
+from admissions.imports.understand.headers import Vocabulary
 
 MOST_ROWS = 50_000
 MOST_BYTES = 10 * limits.MB
@@ -100,7 +101,7 @@ def _place(row: list[str], columns: dict[str, list[int]]) -> tuple[float, float]
     def cell(name: str) -> str:
         return "".join(row[columns[name][0] :][:1]) if name in columns else ""
 
-    result = results.result(cell("decision"))
-    return DECISION_ORDER.get(result.decision or "", 2), result.position or results.position(cell("position")) or float(
-        "inf"
-    )
+    result = decisions.result(cell("decision"))
+    return DECISION_ORDER.get(result.decision or "", 2), result.position or decisions.position(
+        cell("position")
+    ) or float("inf")

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -9,15 +8,15 @@ from django.utils.translation import gettext as _
 
 from admissions.core.errors import Refused
 from admissions.imports import uploads
-from admissions.imports.files import SUFFIXES
-from admissions.imports.headers import COLUMNS
-from admissions.imports.messages import spell_out
-from admissions.jobs import queue
+from admissions.imports.messages import ReadableMessage, spell_out
+from admissions.imports.read.files import SUFFIXES
+from admissions.imports.understand.headers import COLUMNS
 from admissions.management import base
 from admissions.models import Job, Upload
-from admissions.models.previews import REMOVALS, UploadOptions
+from admissions.models.previews import REMOVALS, Preview, UploadOptions, YearSummary
 from admissions.operations import local
 
+# The option that answers a message.
 HINTS = {
     "no_year": "--year Y",
     "no_institution": "--institution NAME",
@@ -25,6 +24,7 @@ HINTS = {
     "repeated_column": "--map HEADER=",
     "kept_corrections": "--overwrite-corrections",
 }
+HIDDEN_OR_LOCK_FILE = (".", "~")
 
 
 class Command(base.Command):
@@ -46,73 +46,107 @@ class Command(base.Command):
         parser.add_argument("--preview", action="store_true", help=_("say what would change, and change nothing"))
 
     def run(self, **options: Any) -> None:
-        headers = dict(entry.rpartition("=")[::2] for entry in options["map"])
-        if "" in headers or set(headers.values()) - {"", *COLUMNS}:
-            raise Refused(
-                _("--map takes HEADER=COLUMN, where COLUMN is empty or one of: %(names)s")
-                % {"names": ", ".join(COLUMNS)}
-            )
-        chosen = {name: options[name] for name in ("year", "institution", "skip_conflicts", "remove")}
-        chosen |= {"overwrite": options["overwrite_corrections"], "headers": headers}
+        upload_options = UploadOptions(
+            year=options["year"],
+            institution=options["institution"],
+            skip_conflicts=options["skip_conflicts"],
+            remove=options["remove"],
+            overwrite=options["overwrite_corrections"],
+            headers=_mapped_headers(options["map"]),
+        )
         with ExitStack() as stack:
-            files = [File(stack.enter_context(path.open("rb"))) for path in _files(options["paths"])]
-            upload = uploads.receive(files, UploadOptions(**chosen), "", confirmed=not options["preview"])
-        progress = upload.jobs.values_list("progress", flat=True)
+            files = []
+            for path in options["paths"]:
+                files += [File(stack.enter_context(found.open("rb"))) for found in _files_at(path)]
+            upload = uploads.receive(files, upload_options, owner="", confirmed=not options["preview"])
         try:
-            local.drain(upload.jobs.all(), 1, lambda: self.show_progress(_("Importing"), progress.last() or 0))
-            upload.refresh_from_db()
+            self.wait_for(upload)
             self.report(upload)
         finally:
-            queue.abandon(upload)
+            uploads.abandon(upload)  # unless it was imported: nobody will come back to answer a command's preview
+
+    def wait_for(self, upload: Upload) -> None:
+        def show_progress() -> None:
+            percent = upload.jobs.values_list("progress", flat=True).last()
+            self.show_progress(_("Importing"), percent or 0)
+
+        local.drain(upload.jobs.all(), 1, show_progress)
+        upload.refresh_from_db()
 
     def report(self, upload: Upload) -> None:
+        """Say what the upload did or would do. Raises Refused if it could not be imported."""
         if upload.state in (Upload.State.FAILED, Upload.State.ABANDONED):
-            job = upload.jobs.filter(state=Job.State.FAILED).last()
-            raise Refused(
-                f"{_('Nothing was imported.')} {job.get_error_display() if job else upload.get_state_display()}"
-            )
-        messages, labels = (
-            spell_out(upload.preview),
-            {"error": _("Error"), "conflict": _("Conflict"), "note": _("Note")},
-        )
+            failed_job = upload.jobs.filter(state=Job.State.FAILED).last()
+            reason = failed_job.get_error_display() if failed_job else upload.get_state_display()
+            raise Refused(f"{_('Nothing was imported.')} {reason}")
+        preview = upload.preview
+        assert preview is not None
+        messages = spell_out(preview)
         for message in messages:
-            hint = f" ({HINTS[message['code']]})" if message["code"] in HINTS else ""
-            for example in message["examples"]:
-                self.say(": ".join(filter(None, [labels[message["level"]], example["where"], example["text"] + hint])))
-            if message["more"]:
-                self.say(_("and %(number)s more like it") % {"number": message["more"]})
-        if any(message["level"] == "error" for message in messages):
+            self.say_message(message)
+        if any(message.level == "error" for message in messages):
             raise Refused(_("Nothing was imported."))
-        if upload.preview["blocked"]:
+        if preview.blocked:
             raise Refused(_("Nothing was imported. Mend these rows, or load the rest with --skip-conflicts."))
-        if any((catalogue := upload.preview["catalogue"]).values()):
-            self.stdout.write("catalogue: {added} added, {changed} changed".format(**catalogue))
-        for year in upload.preview["years"]:
-            for name in ("applicants", "choices", "quotas"):
+        self.write_counts(preview)
+
+    def say_message(self, message: ReadableMessage) -> None:
+        labels = {"error": _("Error"), "conflict": _("Conflict"), "note": _("Note")}
+        hint = f" ({HINTS[message.code]})" if message.code in HINTS else ""
+        for example in message.examples:
+            parts = [labels[message.level], example.where, example.text + hint]
+            self.say(": ".join(part for part in parts if part))
+        if message.more:
+            self.say(_("and %(number)s more like it") % {"number": message.more})
+
+    def write_counts(self, preview: Preview) -> None:
+        catalogue = preview.catalogue
+        if catalogue.added or catalogue.changed:
+            self.stdout.write(f"catalogue: {catalogue.added} added, {catalogue.changed} changed")
+        for summary in preview.years:
+            tables = {"applicants": summary.applicants, "choices": summary.choices, "quotas": summary.quotas}
+            for name, rows in tables.items():
                 self.stdout.write(
-                    f"{year['year']} {name}: "
-                    + "{added} added, {changed} changed, {removed} removed".format(**year[name])
+                    f"{summary.year} {name}: {rows.added} added, {rows.changed} changed, {rows.removed} removed"
                 )
-            if year["skipped"]:
-                self.say(
-                    _("%(y)s: %(total)s applicants have conflicts, and are not counted above.")
-                    % {"y": year["year"], "total": year["skipped"]}
-                )
-            if any(year["absent"].values()):
-                text = _(
-                    "%(y)s: stored but not in these files are %(choices)s choices of these applicants, and %(applicants)s other applicants. They are kept unless you choose to remove them."
-                )
-                self.say(text % (year["absent"] | {"y": year["year"]}) + " (--remove lists, --remove year)")
+            self.say_what_is_not_counted(summary)
+
+    def say_what_is_not_counted(self, summary: YearSummary) -> None:
+        if summary.skipped:
+            text = _("%(y)s: %(total)s applicants have conflicts, and are not counted above.")
+            self.say(text % {"y": summary.year, "total": summary.skipped})
+        absent = summary.absent
+        if absent.choices or absent.applicants:
+            text = _(
+                "%(y)s: stored but not in these files are %(choices)s choices of these applicants, and %(applicants)s other applicants. They are kept unless you choose to remove them."
+            )
+            values = {"y": summary.year, "choices": absent.choices, "applicants": absent.applicants}
+            self.say(text % values + " (--remove lists, --remove year)")
 
 
-def _files(paths: list[Path]) -> Iterator[Path]:
+def _mapped_headers(entries: list[str]) -> dict[str, str]:
+    """From each `--map HEADER=COLUMN`. The header itself may hold an equals sign."""
+    columns_by_header = {}
+    for entry in entries:
+        header, _equals, column = entry.rpartition("=")
+        columns_by_header[header] = column
+    unknown_columns = set(columns_by_header.values()) - {"", *COLUMNS}
+    if "" in columns_by_header or unknown_columns:
+        raise Refused(
+            _("--map takes HEADER=COLUMN, where COLUMN is empty or one of: %(names)s") % {"names": ", ".join(COLUMNS)}
+        )
+    return columns_by_header
+
+
+def _files_at(path: Path) -> list[Path]:
     """A folder stands for the tables directly in it, without the lock files that office programs leave."""
-    for path in paths:
-        if not path.is_dir():
-            yield path
-        elif found := [
-            p for p in sorted(path.iterdir()) if p.suffix.lower() in SUFFIXES and p.is_file() and p.name[0] not in ".~"
-        ]:
-            yield from found
-        else:
-            raise Refused(_("%(path)s holds no CSV, XLSX, XLS or ODS file.") % {"path": path})
+    if not path.is_dir():
+        return [path]
+    tables = [entry for entry in sorted(path.iterdir()) if _is_table(entry)]
+    if not tables:
+        raise Refused(_("%(path)s holds no CSV, XLSX, XLS or ODS file.") % {"path": path})
+    return tables
+
+
+def _is_table(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and path.is_file() and not path.name.startswith(HIDDEN_OR_LOCK_FILE)

@@ -130,7 +130,8 @@ def test_a_rename_is_suggested_and_once_linked_carries_its_history(visit):
     )
     new, before = named("中國文學與創作學系"), train(method="paper")
     assert before.rankings.get(department=new, method="paper").gap == "no_history"
-    [(old, suggested)], _ = review.suggestions()
+    [pair] = review.suggestions().departments
+    old, suggested = pair.earlier, pair.later
     assert (old.subject.name, suggested.subject) == ("中國文學學系", new)
     client = visit(person("office"))
     client.post("/catalogue/links/", {"earlier": old.subject.id, "later": new.id})
@@ -144,7 +145,8 @@ def test_a_merged_school_keeps_its_departments_lineages():
     listing("晴川大學 資訊工程學系", "國立雲嶺大學 電機工程學系", year=2023)
     listing("晴川大學 資訊工程學系", "國立雲嶺澄湖大學 電機工程學系")
     assert load_market(2024).departments["lineage"].nunique() == 3
-    _, [(old, new)] = review.suggestions()
+    [pair] = review.suggestions().schools
+    old, new = pair.earlier, pair.later
     review.link_schools(old.subject, new.subject, "")
     assert load_market(2024).departments["lineage"].nunique() == 2
     with pytest.raises(Refused):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from admissions.imports import cells, results
-from admissions.imports.lists import ListReader
 from admissions.imports.messages import Problem
+from admissions.imports.understand import cells, decisions
+from admissions.imports.understand.lists import ListReader
 
 WIDE = str.maketrans("0123456789", "０１２３４５６７８９")
 
@@ -38,8 +38,8 @@ WIDE = str.maketrans("0123456789", "０１２３４５６７８９")
         (cells.year_in_name, "lists_113 (2) 2027-01-02.xlsx", 2024),
         (cells.year_in_name, "2023-2024.csv", None),
         (cells.year_in_name, "export_20270102.csv", None),
-        (results.position, "備12", 12),
-        (results.pool, "一般生", None),
+        (decisions.position, "備12", 12),
+        (decisions.pool, "一般生", None),
     ],
 )
 def test_cells_as_people_type_them(read, cell, value):
@@ -58,10 +58,10 @@ def test_cells_as_people_type_them(read, cell, value):
         (cells.flag, "-1", "bad_flag"),
         (cells.flag, "0.1", "bad_flag"),
         (cells.year, "24", "bad_year"),
-        (results.position, "0", "bad_position"),
-        (results.result, "也許", "bad_decision"),
-        (results.split_result, "會計學系-備3 已放棄了", "bad_decision"),
-        (results.split_result, "會計學系-審核中", "bad_decision"),
+        (decisions.position, "0", "bad_position"),
+        (decisions.result, "也許", "bad_decision"),
+        (decisions.split_result, "會計學系-備3 已放棄了", "bad_decision"),
+        (decisions.split_result, "會計學系-審核中", "bad_decision"),
     ],
 )
 def test_what_is_ambiguous_is_refused(read, cell, code):
@@ -85,15 +85,15 @@ def test_what_is_ambiguous_is_refused(read, cell, code):
     ],
 )
 def test_results_alone_and_after_a_name(cell, result):
-    assert results.result(cell) == result
-    assert results.split_result(f"資訊學系(甲組)-{cell}") == ("資訊學系(甲組)", result)
+    assert decisions.result(cell) == result
+    assert decisions.split_result(f"資訊學系(甲組)-{cell}") == ("資訊學系(甲組)", result)
 
 
 @pytest.mark.parametrize(
     "name", ["犯罪矯正", "啟航-醫學組", "法律學系原住民專班", "設備", "DERECHO (2)", "工程學系(2+2雙聯組)"]
 )
 def test_a_name_is_not_mistaken_for_a_result(name):
-    assert results.split_result(name) == (name, results.Result())
+    assert decisions.split_result(name) == (name, decisions.Result())
 
 
 CHOICES = st.lists(
@@ -128,8 +128,8 @@ def test_any_cell_gives_a_value_or_a_problem(cell):
         cells.year,
         cells.flag,
         cells.text,
-        results.result,
-        results.position,
+        decisions.result,
+        decisions.position,
         ListReader([]).choices,
     ]
     for read in readers:

@@ -2,6 +2,7 @@ import pytest
 
 from admissions.core.errors import Refused
 from admissions.imports import corrections, uploads
+from admissions.imports.undo import undo
 from admissions.models import Applicant, Choice, Quota, Undo, UploadFile, Year
 from admissions.storage import bulk
 from tests.support.office import found, load, person, send, stored, work
@@ -44,7 +45,7 @@ def test_an_empty_cell_or_an_absent_column_wipes_nothing(rows):
 def test_a_new_decision_does_not_inherit_the_old_position():
     upload = load({"2024.csv": HEAD + "1,Us,Law,accepted,,\n"})
     assert stored()[1] == "1,Us,Law,accepted,,,,"
-    assert [(e["column"], e["old"], e["new"]) for e in upload.preview["years"][0]["replaced"]] == [
+    assert [(e.column, e.old, e.new) for e in upload.preview.years[0].replaced] == [
         ("decision", "waitlisted", "accepted"),
         ("position", "5", ""),
     ]
@@ -54,8 +55,12 @@ def test_a_new_decision_does_not_inherit_the_old_position():
     ("remove", "left", "removed"), [("", BEFORE, 0), ("lists", BEFORE[1:], 1), ("year", BEFORE[1:2], 2)]
 )
 def test_nothing_is_removed_unasked(remove, left, removed):
-    [year] = load({"2024.csv": HEAD + "1,Us,Law,,,\n"}, remove=remove).preview["years"]
-    assert (stored(), year["choices"]["removed"], sum(year["absent"].values())) == (left, removed, 2 - removed)
+    [year] = load({"2024.csv": HEAD + "1,Us,Law,,,\n"}, remove=remove).preview.years
+    assert (stored(), year.choices.removed, year.absent.choices + year.absent.applicants) == (
+        left,
+        removed,
+        2 - removed,
+    )
     assert Applicant.objects.count() == (1 if remove == "year" else 2)
 
 
@@ -81,14 +86,14 @@ def test_a_correction_by_hand_survives_until_overwriting_is_asked_for():
 def test_undo_restores_the_year_but_keeps_later_corrections(first):
     second = load({"2024.csv": HEAD + "1,Us,Law,waitlisted,2,1\n3,Us,Art,accepted,1,\n"}, remove="year")
     with pytest.raises(Refused, match="latest"):
-        corrections.undo(2024, first.id, "")
+        undo(2024, first.id, "")
     by_hand(Quota.objects.get(), quota=12)
-    corrections.undo(2024, second.id, "")
+    undo(2024, second.id, "")
     assert (stored(), Quota.objects.get().quota, Applicant.objects.count()) == (BEFORE, 12, 2)
 
 
 def test_undoing_the_first_upload_empties_the_year(first):
-    corrections.undo(2024, first.id, "")
+    undo(2024, first.id, "")
     assert (stored(), Quota.objects.count(), Applicant.objects.count(), Year.objects.count()) == ([], 0, 0, 0)
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from odf import opendocument, table, text
 
 from admissions.imports import limits
-from admissions.imports.files import read_sheets
+from admissions.imports.read.files import read_sheets
 from admissions.models import Applicant, Choice, Department, UploadFile
 from tests.support.office import found, load, send, stored
 
@@ -167,7 +167,7 @@ def changed(row, column, value):
 def test_what_cannot_be_recovered_is_named_and_changes_nothing(content, code, rows):
     upload = send({"113": content}, institution="晴川大學")
     assert found(upload)[code] == rows
-    assert upload.preview["blocked"]
+    assert upload.preview.blocked
     assert not Applicant.objects.exists()
     assert not Department.objects.exists()
 

@@ -113,7 +113,7 @@ def test_a_mapped_header_is_remembered_only_once_it_has_loaded():
 def test_the_year_and_the_university_are_never_guessed(name, options, code):
     upload = send({name: LAYOUTS["a row for each choice"]}, **options)
     assert code in found(upload)
-    assert upload.preview["blocked"]
+    assert upload.preview.blocked
 
 
 def test_another_universitys_files_are_refused():

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from admissions.catalogue import taiwan
-from admissions.imports import cells, limits, results
-from admissions.imports.headers import PER_CHOICE
-from admissions.imports.lists import Listed, ListReader
+from admissions.imports import limits
 from admissions.imports.messages import Problem
-from admissions.imports.tables import Table
+from admissions.imports.understand import cells, decisions
+from admissions.imports.understand.headers import PER_CHOICE
+from admissions.imports.understand.lists import Listed, ListReader
+from admissions.imports.understand.tables import Table
 
 ABOUT_APPLICANTS = ("name", "location", "decision", "position", "offered", "enrolled", "placement")
 TRAITS: dict[str, Callable[[str], Any]] = {
@@ -171,7 +172,7 @@ def _listed(table: Table, raw: np.ndarray, reader: ListReader) -> pd.DataFrame:
 
 
 def _name_and_result(cell: str) -> tuple[Any, ...]:
-    name, result = results.split_result(cells.text(cell) or "")
+    name, result = decisions.split_result(cells.text(cell) or "")
     return name, *result
 
 
@@ -181,7 +182,7 @@ def _slot(table: Table, slot: int, optional: bool, reader: ListReader) -> pd.Dat
         frame = pd.DataFrame(_names(table, slot, optional), dtype=object).assign(pending=False)
         named = frame["department"].notna()
         # Beside a school's own column, a department is just a name, unless some do end in a decision.
-        inline = "decision" not in table and any(map(results.ends_in_decision, frame["department"][named].unique()))
+        inline = "decision" not in table and any(map(decisions.ends_in_decision, frame["department"][named].unique()))
         if inline:
             for name, values in zip(
                 Listed._fields[1:], _unzip(table.parse("department", _name_and_result, slot), 5), strict=True
@@ -191,15 +192,15 @@ def _slot(table: Table, slot: int, optional: bool, reader: ListReader) -> pd.Dat
     else:
         frame = _listed(table, table.columns["department"][slot], reader)
     index = frame["index"].to_numpy()
-    decision, position, pool, _ = _unzip(table.parse("decision", results.result, slot), 4)
-    stated = table.parse("position", results.position, slot)
+    decision, position, pool, _ = _unzip(table.parse("decision", decisions.result, slot), 4)
+    stated = table.parse("position", decisions.position, slot)
     table.mark(pd.notna(position) & pd.notna(stated) & (position != stated), "bad_position", stated)
     for name, values in [
         ("decision", decision),
         ("position", position),
         ("position", stated),
         ("pool", pool),
-        ("pool", table.parse("pool", results.pool, slot)),
+        ("pool", table.parse("pool", decisions.pool, slot)),
         ("offered", table.parse("offered", cells.flag, slot)),
         ("enrolled", table.parse("enrolled", cells.flag, slot)),
     ]:

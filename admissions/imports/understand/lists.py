@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from admissions.catalogue.names import school_key
-from admissions.imports import cells, results
 from admissions.imports.messages import Problem
+from admissions.imports.understand import cells, decisions
 
 # 國立清華大學 and 馬偕醫學院 are schools; 工學院學士班 and 理學院(甲組) are departments.
 SCHOOL = re.compile(
@@ -52,17 +52,17 @@ class ListReader:
         found: list[Listed] = []
         school = ""
         for part in self._parts(cell):
-            if results.WHOLE.fullmatch(alone := part.strip(JOINT + "()（）")) and found and not school:
-                found[-1] = found[-1]._replace(**results.result(alone)._asdict())
+            if decisions.WHOLE.fullmatch(alone := part.strip(JOINT + "()（）")) and found and not school:
+                found[-1] = found[-1]._replace(**decisions.result(alone)._asdict())
                 continue
             if not school:
                 school = self.school_in(part)
                 part = part[len(school) :].lstrip(JOINT)
             if part:
-                name, result = results.split_result(part)
+                name, result = decisions.split_result(part)
                 found.append(Listed(cells.text(school), cells.text(name) or "", *result))
                 school = ""
-        if school or any(results.WHOLE.fullmatch(choice.department) for choice in found):
+        if school or any(decisions.WHOLE.fullmatch(choice.department) for choice in found):
             raise Problem("no_department")
         return tuple(found)
 

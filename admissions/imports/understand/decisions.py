@@ -5,8 +5,8 @@ import unicodedata
 from typing import NamedTuple
 
 from admissions.catalogue import taiwan
-from admissions.imports import cells
 from admissions.imports.messages import Problem
+from admissions.imports.understand import cells
 
 
 class Result(NamedTuple):

@@ -2,59 +2,76 @@
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext_lazy as _
 
 from admissions.catalogue.names import key
 
-# column: its label, and the headers that mean it besides its own name. A header with "?" is too vague to count
-# when a clearer one is there.
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+@dataclass(frozen=True)
+class Column:
+    """One of our columns. `headers` are those that mean it besides its own name, separated by spaces.
+
+    A header that ends in "?" is too vague to count when a clearer one is there.
+    """
+
+    label: "StrOrPromise"
+    headers: str
+
+
 COLUMNS = {
-    "applicant": (
+    "applicant": Column(
         _("Exam number"),
         "准考證號 准考證號碼 准考證 應試號碼 應試號 學測應試號碼 學測准考證號 學測准考證號碼 考生編號 考生號碼 考號 報名序號? "
         "examnumber examno applicantid applicantnumber applicantno candidatenumber candidate? studentid? student? id?",
     ),
-    "year": (_("Year"), "學年度 學年 年度 招生年度 入學年度 年份 academicyear admissionyear"),
-    "name": (_("Name"), "姓名 考生姓名 學生姓名 applicantname studentname fullname"),
-    "location": (_("Exam location"), "考區 考區名稱 考場? 考試地點 應試考區 examlocation testsite examsite region?"),
-    "institution": (
+    "year": Column(_("Year"), "學年度 學年 年度 招生年度 入學年度 年份 academicyear admissionyear"),
+    "name": Column(_("Name"), "姓名 考生姓名 學生姓名 applicantname studentname fullname"),
+    "location": Column(
+        _("Exam location"), "考區 考區名稱 考場? 考試地點 應試考區 examlocation testsite examsite region?"
+    ),
+    "institution": Column(
         _("School"),
         "學校? 學校名稱 校名 大學 大學名稱 志願學校 報考學校 university school? schoolname? institutionname",
     ),
-    "department": (
+    "department": Column(
         _("Department"),
         "學系 學系名稱 科系 科系名稱 系所 系所名稱 系名 系組 系組名稱 學系組 校系 校系名稱 志願 志願校系 報考學系 報考校系 申請校系 "
         "志願清單 志願列表 所有志願 校系清單 departmentname dept programme program major? choice choices choicelist",
     ),
-    "decision": (
+    "decision": Column(
         _("Decision"),
         "甄試結果 錄取狀態 錄取結果 錄取別 錄取情形 甄選結果 正備取 結果? 狀態? admissionresult result? status?",
     ),
-    "position": (_("Position"), "名次 正備取名次 錄取名次 備取名次 備取順位 順位? 序位? 排名? waitlistposition"),
-    "pool": (_("Extra quota"), "外加名額 名額類別 外加類別 extraquota"),
-    "offered": (_("Offered a seat"), "是否獲得名額 獲得名額 是否遞補 offeredaseat"),
-    "enrolled": (
+    "position": Column(_("Position"), "名次 正備取名次 錄取名次 備取名次 備取順位 順位? 序位? 排名? waitlistposition"),
+    "pool": Column(_("Extra quota"), "外加名額 名額類別 外加類別 extraquota"),
+    "offered": Column(_("Offered a seat"), "是否獲得名額 獲得名額 是否遞補 offeredaseat"),
+    "enrolled": Column(
         _("Enrolled"),
         "是否就讀 就讀 是否入學 是否分發 分發結果 是否報到? 是否註冊? enroled enrolment enrollment",
     ),
-    "placement": (
+    "placement": Column(
         _("Where placed"),
         "統一分發校系 分發校系 就讀校系 分發學系 分發科系 統一分發結果 placed placedin whereplaced",
     ),
-    "placement_school": (_("School where placed"), "分發學校 統一分發學校 placedschool"),
-    "quota": (_("Quota"), "招生名額 核定名額 招生人數 名額? seats?"),
-    "waitlist": (_("Wait list length"), "備取名額 備取人數 waitlistlength"),
-    "last_reached": (_("Last position reached"), "最低遞補名次 最後遞補名次 lastpositionreached"),
-    "college": (_("College"), "學院 學院名稱 所屬學院 faculty"),
-    "domain": (_("Domain"), "領域 領域名稱"),
-    "subdomain": (_("Subdomain"), "學門 學門名稱 學門代碼"),
-    "city": (_("City or county"), "cityorcounty 縣市 縣市名稱 縣市別 county"),
-    "sector": (_("Sector"), "公私立 設立別 公私立別"),
-    "kind": (_("Kind"), "體系別 體系"),
-    "field_code": (_("The Ministry's department code"), "科系代碼"),
-    "school_code": (_("The Ministry's school code"), "學校代碼"),
-    "degree": (_("Degree level"), "等級別"),
+    "placement_school": Column(_("School where placed"), "分發學校 統一分發學校 placedschool"),
+    "quota": Column(_("Quota"), "招生名額 核定名額 招生人數 名額? seats?"),
+    "waitlist": Column(_("Wait list length"), "備取名額 備取人數 waitlistlength"),
+    "last_reached": Column(_("Last position reached"), "最低遞補名次 最後遞補名次 lastpositionreached"),
+    "college": Column(_("College"), "學院 學院名稱 所屬學院 faculty"),
+    "domain": Column(_("Domain"), "領域 領域名稱"),
+    "subdomain": Column(_("Subdomain"), "學門 學門名稱 學門代碼"),
+    "city": Column(_("City or county"), "cityorcounty 縣市 縣市名稱 縣市別 county"),
+    "sector": Column(_("Sector"), "公私立 設立別 公私立別"),
+    "kind": Column(_("Kind"), "體系別 體系"),
+    "field_code": Column(_("The Ministry's department code"), "科系代碼"),
+    "school_code": Column(_("The Ministry's school code"), "學校代碼"),
+    "degree": Column(_("Degree level"), "等級別"),
 }
 # A row for each applicant repeats these for each choice, perhaps numbered: 志願1, 第二志願, choice 3.
 PER_CHOICE = ("institution", "department", "decision", "position", "pool", "offered", "enrolled")
@@ -62,8 +79,8 @@ NUMBERING = re.compile(r"第?(?:\d+|[一二三四五六七八九十]+)")
 
 _MEANINGS = {
     key(header): (column, header.endswith("?"))
-    for column, (_label, headers) in COLUMNS.items()
-    for header in [column, *headers.split()]
+    for column, definition in COLUMNS.items()
+    for header in [column, *definition.headers.split()]
 }
 
 

@@ -94,7 +94,7 @@ def year(cell: str) -> int:
         return number + 1911
     if 1990 <= number <= 2100:
         return number
-    raise Problem("bad_year")
+    raise Problem("bad_year", cell)
 
 
 def year_in_name(name: str) -> int | None:

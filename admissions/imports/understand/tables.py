@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from admissions.catalogue.names import key
-from admissions.imports import cells, limits
-from admissions.imports.files import Row, Sheet
-from admissions.imports.headers import Vocabulary
+from admissions.imports import limits
 from admissions.imports.messages import Problem
+from admissions.imports.read.files import Row, Sheet
+from admissions.imports.understand import cells
+from admissions.imports.understand.headers import Vocabulary
 
 TOTAL = re.compile(
     r"(?:[合總小共]\s*計|total|grand total|sum)\s*[:：]?[\s\d,人筆名]*|(?:備註|註|說明|製表\w*|資料來源|note|source)\s*[:：].*",

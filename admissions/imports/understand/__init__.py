@@ -1,0 +1,1 @@
+"""The second stage: sheets of text cells become records of choices, placements, quotas and programmes."""
