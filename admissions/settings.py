@@ -30,6 +30,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
+    "django_filters",
+    "django_tables2",
     "axes",
     "knox",
 ]
@@ -59,10 +61,16 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "admissions.web.filters"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "admissions.web.formatting",
+                "django_tables2.templatetags.django_tables2",
+            ],
         },
     }
 ]
+DJANGO_TABLES2_TEMPLATE = "parts/table.html"
 
 # Storage and jobs
 
@@ -167,6 +175,8 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Seatwise",
     "VERSION": VERSION,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "OAS_VERSION": "3.1.0",  # whose schemas are JSON Schema, as msgspec writes them
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "admissions.api.schema.add_results"],
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "ENUM_NAME_OVERRIDES": {"RunState": "admissions.models.Run.State", "UploadState": "admissions.models.Upload.State"},

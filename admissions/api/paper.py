@@ -1,31 +1,34 @@
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
+from msgspec import Struct
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from admissions.accounts.audit import Action
-from admissions.api.base import Plain, RunQuery, View
+from admissions.api.base import RunQuery, View, respond
+from admissions.api.schema import answers
+from admissions.models.run_results import RankingSummary
+from modeling.paper.report import PaperReport
 
 
-class WorkingsSerializer(Plain):
-    method = serializers.CharField()
-    gap = serializers.CharField(help_text="Why this method has no ranking here, or empty.")
-    summary = serializers.JSONField(help_text="Includes the department's back-test.")
-    report = serializers.JSONField(help_text="For the paper's variants: every system, and each combination's winners.")
+class Workings(Struct, frozen=True):
+    """How one method came to a department's ranking. `gap` says why it has none, or is empty."""
+
+    method: str
+    gap: str
+    summary: RankingSummary
+    report: PaperReport
 
 
-class Workings(View):
+class WorkingsView(View):
     """How one method came to a department's ranking."""
 
-    serializer_class = WorkingsSerializer
-
-    @extend_schema(parameters=[RunQuery])
+    @extend_schema(parameters=[RunQuery], responses=answers(Workings))
     def get(self, request: Request, **path: Any) -> Response:
         scope = self.scope()
-        if scope.method not in scope.rankings:
+        if (ranking := scope.rankings.get(scope.method)) is None:
             raise NotFound
         scope.record(Action.VIEWED, "workings")
-        return Response(WorkingsSerializer(scope.rankings[scope.method]).data)
+        return respond(Workings(ranking.method, ranking.gap, ranking.summary, ranking.report))

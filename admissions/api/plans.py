@@ -7,23 +7,23 @@ from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from admissions.accounts import access
 from admissions.accounts.audit import Action
-from admissions.api.base import Plain, View
+from admissions.api.base import Input, View, respond
+from admissions.api.schema import ResultField, answers
 from admissions.core.errors import Refused
 from admissions.models import Plan
-from admissions.reports import tables
 from admissions.seats import orders
-from admissions.seats.plans import Draft, Planner
+from admissions.seats.drafts import USUAL_CERTAINTY, Draft
+from admissions.seats.planner import PlanAnswer, PlanForecast, Planner, PlanRow
 
 
-class DraftSerializer(Plain):
+class DraftSerializer(Input):
     order = serializers.ListField(
         child=serializers.CharField(), max_length=orders.MOST_ROWS, help_text="Exam numbers, best first."
     )
     accepted = serializers.IntegerField(min_value=0, max_value=orders.MOST_ROWS)
     waitlisted = serializers.IntegerField(min_value=0, max_value=orders.MOST_ROWS)
-    certainty = serializers.IntegerField(min_value=1, max_value=99, default=95)
+    certainty = serializers.IntegerField(min_value=1, max_value=99, default=USUAL_CERTAINTY)
 
 
 class NewPlanSerializer(DraftSerializer):
@@ -36,56 +36,48 @@ class ChangedPlanSerializer(NewPlanSerializer):
     )
 
 
-class AnswerSerializer(Plain):
-    forecast = serializers.JSONField(
-        allow_null=True, help_text="`curve` is the chance of filling the quota by wait list length."
-    )
-    rows = serializers.JSONField()
-
-
 class PlanSerializer(serializers.ModelSerializer[Plan]):
     class Meta:
         model = Plan
         fields = ("id", "name", "author", "saved_at", "version", "accepted", "waitlisted", "certainty")
 
 
-class PlanAnswerSerializer(AnswerSerializer):
+class SavedPlanSerializer(serializers.Serializer):
     plan = PlanSerializer()
+    rows = ResultField(list[PlanRow], source="answer.rows")
+    forecast = ResultField(PlanForecast | None, source="answer.forecast")
+
+
+def _read_draft(planner: Planner, data: Any) -> Draft:
+    header = (0, ["applicant"])
+    rows = [header, *((line, [number]) for line, number in enumerate(data["order"], 1))]
+    try:
+        order = orders.read_order(rows, list(planner.names))
+    except Refused as refusal:
+        raise serializers.ValidationError({"order": str(refusal).splitlines()}) from refusal
+    return Draft(order, data["accepted"], data["waitlisted"], data["certainty"])
 
 
 class PlannerView(View):
     def get_queryset(self) -> QuerySet[Plan]:
-        scope = self.scope()
-        return access.plans(self.user).filter(department=scope.department, year=scope.year).order_by("-saved_at")
+        return self.scope().plans
 
-    def draft(self, planner: Planner, data: dict[str, Any]) -> Draft:
-        rows = [(0, ["applicant"]), *((i, [number]) for i, number in enumerate(data["order"], 1))]
-        try:
-            order = orders.read_order(rows, planner.applicants["number"].tolist())
-        except Refused as refusal:
-            raise serializers.ValidationError({"order": str(refusal).splitlines()}) from refusal
-        return Draft(order, data["accepted"], data["waitlisted"], data["certainty"])
-
-    def answer(self, planner: Planner, draft: Draft) -> dict[str, Any]:
-        answer = planner.answer(draft)
-        rows = answer["rows"][["number", "name", "decision", "position", "probability", "reached"]]
+    def respond_with_plan(self, plan: Plan, status: int = 200) -> Response:
+        planner = Planner(self.scope())  # afresh, since saving may have lifted Merit first
+        answer = planner.answer(planner.saved_draft(plan))
         planner.scope.record(Action.VIEWED, "planner")
-        return answer | {"rows": tables.records(rows.rename(columns={"number": "applicant"}))}
-
-    def show(self, plan: Plan, status: int = 200) -> Response:
-        planner = Planner(self.scope())
-        return Response(
-            self.answer(planner, planner.current(plan)) | {"plan": PlanSerializer(plan).data}, status=status
-        )
+        return Response(SavedPlanSerializer({"plan": plan, "answer": answer}).data, status=status)
 
 
 class TryPlan(PlannerView):
     """What an order of merit would fill, without saving it."""
 
-    @extend_schema(request=DraftSerializer, responses=AnswerSerializer)
+    @extend_schema(request=DraftSerializer, responses=answers(PlanAnswer))
     def post(self, request: Request, **path: Any) -> Response:
         planner = Planner(self.scope())
-        return Response(self.answer(planner, self.draft(planner, DraftSerializer.read(request.data))))
+        answer = planner.answer(_read_draft(planner, DraftSerializer.read(request.data)))
+        planner.scope.record(Action.VIEWED, "planner")
+        return respond(answer)
 
 
 class Plans(mixins.ListModelMixin, PlannerView):
@@ -95,20 +87,22 @@ class Plans(mixins.ListModelMixin, PlannerView):
     def get(self, request: Request, **path: Any) -> Response:
         return self.list(request)
 
-    @extend_schema(request=NewPlanSerializer, responses={201: PlanAnswerSerializer})
+    @extend_schema(request=NewPlanSerializer, responses={201: SavedPlanSerializer})
     def post(self, request: Request, **path: Any) -> Response:
-        planner, data = Planner(self.scope()), NewPlanSerializer.read(request.data)
-        return self.show(planner.save(self.draft(planner, data), data["name"]), 201)
+        planner = Planner(self.scope())
+        data = NewPlanSerializer.read(request.data)
+        return self.respond_with_plan(planner.save(_read_draft(planner, data), data["name"]), status=201)
 
 
 class PlanDetail(PlannerView):
-    serializer_class = PlanAnswerSerializer
+    serializer_class = SavedPlanSerializer
 
     def get(self, request: Request, plan_id: int, **path: Any) -> Response:
-        return self.show(get_object_or_404(self.get_queryset(), id=plan_id))
+        return self.respond_with_plan(get_object_or_404(self.get_queryset(), id=plan_id))
 
     @extend_schema(request=ChangedPlanSerializer)
     def put(self, request: Request, plan_id: int, **path: Any) -> Response:
         plan = get_object_or_404(self.get_queryset(), id=plan_id)
-        planner, data = Planner(self.scope()), ChangedPlanSerializer.read(request.data)
-        return self.show(planner.save(self.draft(planner, data), data["name"], plan, data["version"]))
+        planner = Planner(self.scope())
+        data = ChangedPlanSerializer.read(request.data)
+        return self.respond_with_plan(planner.save(_read_draft(planner, data), data["name"], plan, data["version"]))

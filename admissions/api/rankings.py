@@ -1,19 +1,31 @@
 from typing import Any
 
+import django_filters
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema
+from django_filters.utils import translate_validation
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from admissions.accounts import access
 from admissions.accounts.audit import Action
-from admissions.api.base import Plain, RunQuery, View
-from admissions.models import Choice, Decision, Department, Ranking
-from admissions.reports.explanations import explanation
-from admissions.runs import rankings
-from admissions.runs.scope import Scope, departments_in
+from admissions.api.base import RunQuery, View
+from admissions.api.schema import PAGING, Page, ResultField, answers
+from admissions.core import formats
+from admissions.models import Choice, Department, Ranking
+from admissions.reports.explanations import ReadableExplanation, explain_score
+from admissions.reports.ranked_list import (
+    SORTS,
+    RankedApplicant,
+    ScoreFilter,
+    ranked_scores,
+    search_scores,
+    sort_scores,
+)
+from admissions.runs.scope import Scope
 
 
 class DepartmentSerializer(serializers.ModelSerializer[Department]):
@@ -30,56 +42,51 @@ class Departments(mixins.ListModelMixin, View):
     serializer_class = DepartmentSerializer
 
     def get_queryset(self) -> QuerySet[Department]:
-        return departments_in(self.user).prefetch_related("spellings")
+        return access.departments_in_use(self.user).prefetch_related("spellings")
 
     def get(self, request: Request) -> Response:
         return self.list(request)
 
 
-class RankingQuery(Plain):
-    search = serializers.CharField(required=False, allow_blank=True)
-    level = serializers.IntegerField(required=False, min_value=1, max_value=5)
-    decision = serializers.ChoiceField([*Decision.values, "undecided"], required=False)
-    sort = serializers.ChoiceField([sign + name for name in rankings.SORTS for sign in ("", "-")], required=False)
-
-
-class ScoreSerializer(Plain):
-    id = serializers.IntegerField(source="applicant")
-    applicant = serializers.CharField(source="number")
-    name = serializers.CharField()
-    rank = serializers.IntegerField()
-    probability = serializers.FloatField(
-        help_text="The chance of enrolling here if offered a seat; no measure of merit."
-    )
-    matching_level = serializers.IntegerField(source="level")
-    score = serializers.FloatField()
-    method = serializers.CharField()
-    decision = serializers.CharField()
-    position = serializers.IntegerField(allow_null=True)
-    pool = serializers.CharField()
-
-
 def ranking_of(scope: Scope) -> Ranking:
-    if scope.ranking is None:
-        raise NotFound(
-            _("Save an order of merit first.") if scope.withheld else _("There is no published ranking for this year.")
-        )
-    return scope.ranking
+    if scope.ranking:
+        return scope.ranking
+    if scope.withheld:
+        raise NotFound(_("Save an order of merit first."))
+    raise NotFound(_("There is no published ranking for this year."))
+
+
+class RankingQuery(ScoreFilter):
+    search = django_filters.CharFilter(method=search_scores)
+    sort = django_filters.ChoiceFilter(
+        choices=[(sign + name, sign + name) for name in SORTS for sign in ("", "-")], method="in_order"
+    )
+
+    def in_order(self, scores: QuerySet[Any], _filter_name: str, sort: str) -> QuerySet[Any]:
+        return sort_scores(scores, sort.removeprefix("-"), is_descending=sort.startswith("-"))
+
+    @classmethod
+    def parameters(cls) -> list[OpenApiParameter]:
+        """For the schema."""
+        described = []
+        for name, each in cls.base_filters.items():
+            values = [value for value, _label in getattr(each.field, "choices", ()) if value != ""]
+            described.append(OpenApiParameter(name, type(values[0]) if values else str, enum=values or None))
+        return described
 
 
 class RankedList(View):
     """A department's applicants, likeliest to enrol first."""
 
-    serializer_class = ScoreSerializer
-
-    @extend_schema(parameters=[RunQuery, RankingQuery], responses=ScoreSerializer(many=True))
+    @extend_schema(parameters=[RunQuery, *RankingQuery.parameters(), *PAGING], responses=answers(Page[RankedApplicant]))
     def get(self, request: Request, **path: Any) -> Response:
         scope = self.scope()
-        rows = rankings.narrowed(rankings.scores([ranking_of(scope)]), **RankingQuery.read(request.query_params))
+        query = RankingQuery(request.query_params, ranked_scores([ranking_of(scope)]))
+        if not query.is_valid():
+            raise translate_validation(query.errors)
         scope.record(Action.VIEWED, "ranking")
-        return self.get_paginated_response(
-            ScoreSerializer(self.paginate_queryset(rows.values(*rankings.FIELDS)), many=True).data
-        )
+        rows = self.paginate_queryset(query.qs.values_list(*RankedApplicant.__struct_fields__)) or []
+        return self.get_paginated_response(formats.to_plain([RankedApplicant(*row) for row in rows]))
 
 
 class ChoiceSerializer(serializers.ModelSerializer[Choice]):
@@ -91,12 +98,12 @@ class ChoiceSerializer(serializers.ModelSerializer[Choice]):
         fields = ("institution", "department", "decision", "position", "pool", "enrolled")
 
 
-class ApplicantSerializer(Plain):
-    applicant = serializers.CharField()
-    name = serializers.CharField()
-    probability = serializers.FloatField(allow_null=True)
-    explanation = serializers.JSONField(allow_null=True, help_text="The choice model's `reasons` and `elsewhere`.")
-    choices = ChoiceSerializer(many=True)
+class ApplicantSerializer(serializers.Serializer):
+    applicant = serializers.CharField(source="record.applicant.number")
+    name = serializers.CharField(source="record.applicant.name")
+    probability = serializers.FloatField(source="record.score.probability", allow_null=True)
+    explanation = ResultField(ReadableExplanation | None)
+    choices = ChoiceSerializer(source="record.choices", many=True)
 
 
 class ApplicantDetail(View):
@@ -106,10 +113,5 @@ class ApplicantDetail(View):
 
     @extend_schema(parameters=[RunQuery])
     def get(self, request: Request, applicant_id: int, **path: Any) -> Response:
-        person, score, choices = self.scope().applicant(applicant_id)
-        found = {"applicant": person.number, "name": person.name, "choices": choices}
-        return Response(
-            ApplicantSerializer(
-                found | {"probability": score and score.probability, "explanation": score and explanation(score)}
-            ).data
-        )
+        record = self.scope().look_at_applicant(applicant_id)
+        return Response(ApplicantSerializer({"record": record, "explanation": explain_score(record.score)}).data)

@@ -1,73 +1,73 @@
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from admissions.accounts import audit
-from admissions.api.base import Office, Plain, RunQuery, View
+from admissions.accounts import access, audit
+from admissions.api.base import Office, RunQuery, View
 from admissions.api.rankings import ranking_of
-from admissions.reports import rivals, seats, tables
-from admissions.runs.scope import visible_run
-
-
-class DepthSerializer(Plain):
-    offers = serializers.IntegerField()
-    expected = serializers.FloatField(help_text="Of the first `offers`, how many would enrol; not capped at the quota.")
-    low = serializers.IntegerField()
-    high = serializers.IntegerField()
-    chance_full = serializers.FloatField()
-    quota = serializers.IntegerField()
+from admissions.api.schema import PAGING, Page, answers
+from admissions.core import formats
+from admissions.models import Run
+from admissions.seats.calls import Call, calls_of
+from admissions.seats.depths import Depth, forecast_by_depth
+from admissions.seats.intake import load_intake
+from admissions.seats.outlook import DepartmentOutlook, OutlookTotal, outlook_of, outlook_total
+from admissions.seats.results import DepartmentResult, results_of
 
 
 class Depths(View):
     """The forecast at each depth of a department's loaded list."""
 
-    serializer_class = DepthSerializer
-
-    @extend_schema(parameters=[RunQuery], responses=DepthSerializer(many=True))
+    @extend_schema(parameters=[RunQuery, *PAGING], responses=answers(Page[Depth]))
     def get(self, request: Request, **path: Any) -> Response:
         scope = self.scope()
-        ranking = ranking_of(scope)
-        rows: Any = tables.records(seats.by_depth(ranking.run, [ranking]))
+        intake = load_intake(scope.department, scope.year, scope.run, ranking_of(scope))
         scope.record(audit.Action.VIEWED, "forecast")
-        return self.get_paginated_response(DepthSerializer(self.paginate_queryset(rows), many=True).data)
+        return self.respond_with_page(forecast_by_depth(intake))
 
 
-class Overview(View):
-    """`seats`: each department's risk of a shortfall, worst first. `calls`: whom to phone. `results`: forecast against fact."""
-
+class YearReport(View):
     permission_classes = [Office]
 
-    @extend_schema(responses=dict)
-    def get(self, request: Request, year: int, part: str) -> Response:
-        if (run := visible_run(self.user, year)) is None:
+    def look_at_run(self, year: int, subject: str) -> Run:
+        """Looking goes on the audit log."""
+        if (run := access.run_to_show(self.user, year)) is None:
             raise NotFound
-        rows: Any = seats.overview(run, part)
-        audit.record(self.user.email, audit.Action.VIEWED, part, year=year)
-        response = self.get_paginated_response(self.paginate_queryset(rows))
-        if part == "seats":
-            response.data["total"] = seats.totals(rows, "quota", "seats", "shortfall")
+        audit.record(self.user.email, audit.Action.VIEWED, subject, year=year)
+        return run
+
+
+class OutlookPage(Page[DepartmentOutlook], frozen=True):
+    """With the `total` over all pages."""
+
+    total: OutlookTotal
+
+
+class Seats(YearReport):
+    """Each department's risk of a shortfall, worst first."""
+
+    @extend_schema(parameters=PAGING, responses=answers(OutlookPage))
+    def get(self, request: Request, year: int) -> Response:
+        departments = outlook_of(self.look_at_run(year, "seats"))
+        response = self.respond_with_page(departments)
+        response.data["total"] = formats.to_plain(outlook_total(departments))
         return response
 
 
-def _rivals(year: int, department: int | None) -> Response:
-    if (found := rivals.report(year, department)) is None:
-        raise NotFound
-    return Response(found | {name: tables.records(found[name]) for name in ("rivals", "years")})
+class Calls(YearReport):
+    """Whom to phone."""
 
-
-class UniversityRivals(View):
-    permission_classes = [Office]
-
-    @extend_schema(responses=dict)
+    @extend_schema(parameters=PAGING, responses=answers(Page[Call]))
     def get(self, request: Request, year: int) -> Response:
-        return _rivals(year, None)
+        return self.respond_with_page(calls_of(self.look_at_run(year, "calls")))
 
 
-class DepartmentRivals(View):
-    @extend_schema(responses=dict)
-    def get(self, request: Request, year: int, **path: Any) -> Response:
-        return _rivals(year, self.scope().department.id)
+class Results(YearReport):
+    """Forecast against fact."""
+
+    @extend_schema(parameters=PAGING, responses=answers(Page[DepartmentResult]))
+    def get(self, request: Request, year: int) -> Response:
+        return self.respond_with_page(results_of(self.look_at_run(year, "results")))

@@ -1,29 +1,24 @@
-from typing import Any
-
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from admissions.api.base import Office, Plain, View
-from admissions.imports import cells, corrections, uploads
-from admissions.imports.headers import COLUMNS
-from admissions.imports.messages import Problem, spell_out
+from admissions.api.base import Input, Office, View, YearField
+from admissions.api.schema import EMPTY_OBJECT, ResultField, schema_of
+from admissions.core import formats
+from admissions.imports import uploads
+from admissions.imports.messages import ReadableMessage, spell_out
+from admissions.imports.understand.headers import COLUMNS
+from admissions.imports.undo import undo
 from admissions.jobs import queue
 from admissions.models import Upload
-from admissions.models.previews import REMOVALS, UploadOptions
+from admissions.models.previews import REMOVALS, Preview, UploadOptions
 
 
-class YearField(serializers.IntegerField):
-    def to_internal_value(self, data: Any) -> int:
-        try:
-            return cells.year(str(data))
-        except Problem:
-            self.fail("invalid")
-
-
-class OptionsSerializer(Plain):
+class OptionsSerializer(Input):
     year = YearField(required=False, allow_null=True, help_text="ROC or Gregorian, for files that do not say it.")
     institution = serializers.CharField(required=False, allow_blank=True, max_length=200)
     skip_conflicts = serializers.BooleanField(required=False)
@@ -36,28 +31,45 @@ class NewUploadSerializer(OptionsSerializer):
     files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), allow_empty=False)
 
 
-class UndoSerializer(Plain):
+class UndoSerializer(Input):
     year = YearField()
 
 
+class ReadablePreview(Preview, frozen=True):
+    """What importing would do, or did, with its messages in words. A `blocked` upload cannot be confirmed."""
+
+    messages: tuple[ReadableMessage, ...]  # type: ignore[assignment]
+
+
+class UploadProgress(Struct, frozen=True):
+    """Of the latest check or import. It is `stalled` while no worker is there to do it."""
+
+    percent: int
+    error: str
+    stalled: bool
+
+
 class UploadSerializer(serializers.ModelSerializer[Upload]):
+    names = serializers.ListField(child=serializers.CharField())
+    options = ResultField(UploadOptions)
     preview = serializers.SerializerMethodField()
-    progress = serializers.SerializerMethodField(help_text="The percentage done, and whether a worker is missing.")
+    progress = serializers.SerializerMethodField()
 
     class Meta:
         model = Upload
         fields = ("id", "state", "owner", "created_at", "names", "options", "preview", "progress")
 
-    def get_preview(self, upload: Upload) -> dict[str, Any]:
-        return upload.preview and upload.preview | {"messages": spell_out(upload.preview)}
+    @extend_schema_field({"anyOf": [schema_of(ReadablePreview), EMPTY_OBJECT]})
+    def get_preview(self, upload: Upload) -> object:
+        if upload.preview is None:
+            return {}
+        return formats.to_plain(ReadablePreview(**asdict(upload.preview) | {"messages": spell_out(upload.preview)}))
 
-    def get_progress(self, upload: Upload) -> dict[str, Any]:
-        job = max(upload.jobs.all(), key=lambda job: job.id)
-        return {
-            "percent": job.progress,
-            "error": job.get_error_display(),
-            "stalled": upload.busy and queue.stalled(upload.jobs.all()),
-        }
+    @extend_schema_field(schema_of(UploadProgress))
+    def get_progress(self, upload: Upload) -> object:
+        job = max(upload.jobs.all(), key=lambda job: job.id)  # they are prefetched
+        stalled = upload.busy and queue.stalled(upload.jobs.all())
+        return formats.to_plain(UploadProgress(job.progress, job.get_error_display(), stalled))
 
 
 class Uploads(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSetMixin, View):
@@ -67,37 +79,40 @@ class Uploads(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSet
     queryset = Upload.objects.prefetch_related("jobs").order_by("-id")
     serializer_class = UploadSerializer
 
-    def answer(self, upload: Upload, status: int = 200) -> Response:
+    def respond_with_upload(self, upload: Upload, status: int = 200) -> Response:
         return Response(UploadSerializer(Upload.objects.get(id=upload.id)).data, status=status)
 
     @extend_schema(request={"multipart/form-data": NewUploadSerializer}, responses={202: UploadSerializer})
     def create(self, request: Request) -> Response:
-        data = NewUploadSerializer.read(request.data)
-        return self.answer(uploads.receive(data.pop("files"), UploadOptions(**data), self.user.email), 202)
+        options = NewUploadSerializer.read(request.data)
+        files = options.pop("files")
+        return self.respond_with_upload(uploads.receive(files, UploadOptions(**options), self.user.email), 202)
 
     @extend_schema(request=OptionsSerializer, responses={202: UploadSerializer})
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change the options, and preview again."""
         upload = self.get_object()
-        uploads.recheck(upload, UploadOptions(**upload.options | OptionsSerializer.read(request.data)))
-        return self.answer(upload, 202)
+        uploads.recheck(upload, replace(upload.options, **OptionsSerializer.read(request.data)))
+        return self.respond_with_upload(upload, 202)
 
     @extend_schema(request=None, responses={202: UploadSerializer})
     @action(detail=True, methods=["post"])
     def confirm(self, request: Request, pk: str) -> Response:
-        uploads.confirm(upload := self.get_object(), self.user.email)
-        return self.answer(upload, 202)
+        upload = self.get_object()
+        uploads.confirm(upload, self.user.email)
+        return self.respond_with_upload(upload, 202)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def abandon(self, request: Request, pk: str) -> Response:
-        queue.abandon(upload := self.get_object())
-        return self.answer(upload)
+        upload = self.get_object()
+        uploads.abandon(upload)
+        return self.respond_with_upload(upload)
 
     @extend_schema(request=UndoSerializer)
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, pk: str) -> Response:
         """Undo what this upload did to one year, if it is that year's latest."""
         upload = self.get_object()
-        corrections.undo(UndoSerializer.read(request.data)["year"], upload.id, self.user.email)
-        return self.answer(upload)
+        undo(UndoSerializer.read(request.data)["year"], upload.id, self.user.email)
+        return self.respond_with_upload(upload)

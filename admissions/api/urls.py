@@ -2,8 +2,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
-from admissions.api import paper, plans, rankings, runs, seats, uploads
-from admissions.reports.seats import PARTS
+from admissions.api import paper, plans, rankings, rivals, runs, seats, uploads
 
 router = SimpleRouter()
 router.register("uploads", uploads.Uploads, "api-upload")
@@ -12,9 +11,9 @@ router.register("runs", runs.Runs, "api-run")
 department = [
     path("ranking/", rankings.RankedList.as_view(), name="api-ranking"),
     path("applicants/<int:applicant_id>/", rankings.ApplicantDetail.as_view(), name="api-applicant"),
-    path("workings/", paper.Workings.as_view(), name="api-workings"),
+    path("workings/", paper.WorkingsView.as_view(), name="api-workings"),
     path("forecast/", seats.Depths.as_view(), name="api-forecast"),
-    path("rivals/", seats.DepartmentRivals.as_view(), name="api-rivals"),
+    path("rivals/", rivals.DepartmentRivals.as_view(), name="api-rivals"),
     path("plans/", plans.Plans.as_view(), name="api-plans"),
     path("plans/try/", plans.TryPlan.as_view(), name="api-try-plan"),
     path("plans/<int:plan_id>/", plans.PlanDetail.as_view(), name="api-plan"),
@@ -23,10 +22,9 @@ urlpatterns = [
     *router.urls,
     path("departments/", rankings.Departments.as_view(), name="api-departments"),
     path("departments/<int:department_id>/<int:year>/", include(department)),
-    path("years/<int:year>/rivals/", seats.UniversityRivals.as_view(), name="api-year-rivals"),
-    *(
-        path(f"years/<int:year>/{part}/", seats.Overview.as_view(), {"part": part}, name=f"api-{part}")
-        for part in PARTS
-    ),
+    path("years/<int:year>/rivals/", rivals.UniversityRivals.as_view(), name="api-year-rivals"),
+    path("years/<int:year>/seats/", seats.Seats.as_view(), name="api-seats"),
+    path("years/<int:year>/calls/", seats.Calls.as_view(), name="api-calls"),
+    path("years/<int:year>/results/", seats.Results.as_view(), name="api-results"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
 ]

@@ -13,8 +13,8 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from admissions.core.errors import Refused
-from admissions.imports import cells
-from admissions.imports.messages import TEXTS, Problem
+from admissions.imports.messages import Problem
+from admissions.imports.understand import cells
 from admissions.models import Run
 
 MIGRATION_LOCK = 0x5EA7
@@ -35,7 +35,7 @@ class Command(BaseCommand):
         "--no-color",
         "--force-color",
     }
-    said = ""
+    last_progress = ""
 
     def run_from_argv(self, argv: list[str]) -> None:
         locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG", "")
@@ -63,9 +63,9 @@ class Command(BaseCommand):
 
     def show_progress(self, label: str, percent: int) -> None:
         """In steps of ten, since it is asked for more often than it changes."""
-        if (message := f"{label}: {percent // 10 * 10}%") != self.said:
+        if (message := f"{label}: {percent // 10 * 10}%") != self.last_progress:
             self.say(message)
-        self.said = message
+        self.last_progress = message
 
 
 def migrate() -> None:
@@ -81,10 +81,11 @@ def migrate() -> None:
 
 
 def year(text: str) -> int:
+    """The type of an argument that is a year, ROC or Gregorian."""
     try:
         return cells.year(text)
     except Problem as problem:
-        raise ArgumentTypeError(TEXTS[problem.code] % {"value": text}) from None
+        raise ArgumentTypeError(problem.text) from None
 
 
 def add_run_arguments(parser: ArgumentParser) -> None:

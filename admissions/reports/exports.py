@@ -1,4 +1,4 @@
-"""The tables that `export` writes, with their documented columns, and names as that year's files spelt them."""
+"""The tables that leave Seatwise for other programs, with their documented columns, and names as that year's files spelt them."""
 
 from collections.abc import Iterable
 
@@ -7,10 +7,11 @@ import pandas as pd
 from admissions.catalogue import places
 from admissions.catalogue.labels import own_names_as_spelt
 from admissions.core import formats
-from admissions.models import Choice, Ranking, Run, Spelling
-from admissions.reports.ranked_list import ranked_applicants, ranked_scores
+from admissions.models import Choice, Department, Ranking, Run, Spelling
+from admissions.reports.ranked_list import by_department_name
 from admissions.seats.depths import forecast_by_depth
 from admissions.seats.intake import load_intakes
+from admissions.seats.planner import PlanAnswer
 from admissions.storage import bulk
 from modeling.frames import FrameSchema
 from modeling.ranks import DECIMALS
@@ -28,12 +29,15 @@ CHOICES = FrameSchema(
     | {"decision": str, "position": "Int64", "pool": str, "offered": "Int64", "enrolled": "Int64"}
     | {"college": str, "domain": str, "subdomain": str, "field_source": str, "location_as_given": str}
 )
+PLAN = FrameSchema(
+    {"year": int, "applicant": str, "name": str, "institution": str, "department": str}
+    | {"decision": str, "position": "Int64"}
+)
 
 
 def export_rankings(rankings: Iterable[Ranking]) -> pd.DataFrame:
-    rows = formats.to_plain(ranked_applicants(ranked_scores(rankings)))
-    table = RANKINGS.conform(pd.DataFrame(rows, columns=RANKINGS.columns))
-    return table.round(DECIMALS).sort_values("department", kind="stable")
+    rows = formats.to_plain(by_department_name(rankings))
+    return RANKINGS.conform(pd.DataFrame(rows, columns=RANKINGS.columns)).round(DECIMALS)
 
 
 def export_forecast(run: Run, rankings: Iterable[Ranking]) -> pd.DataFrame:
@@ -44,6 +48,12 @@ def export_forecast(run: Run, rankings: Iterable[Ranking]) -> pd.DataFrame:
         for depth in formats.to_plain(forecast_by_depth(intake))
     ]
     return FORECAST.conform(pd.DataFrame(rows, columns=FORECAST.columns)).sort_values(["department", "offers"])
+
+
+def export_plan(department: Department, year: int, answer: PlanAnswer) -> pd.DataFrame:
+    """A plan's decisions, in the layout that the importer reads."""
+    rows = pd.DataFrame(formats.to_plain(answer.rows), columns=PLAN.columns)
+    return PLAN.conform(rows.assign(year=year, institution=department.institution.name, department=department.name))
 
 
 def export_choices(year: int) -> pd.DataFrame:

@@ -17,7 +17,11 @@ _DECISION_ORDER = Case(
     *(When(decision=decision, then=place) for place, decision in enumerate(Decision.values)), default=len(Decision)
 )
 # What each order sorts by, before the rank.
-SORTS = {"rank": (), "applicant": ("number",), "decision": (_DECISION_ORDER, "pool", F("position").asc(nulls_last=True))}
+SORTS = {
+    "rank": (),
+    "applicant": ("number",),
+    "decision": (_DECISION_ORDER, "pool", F("position").asc(nulls_last=True)),
+}
 
 
 class RankedApplicant(Struct, frozen=True):
@@ -70,10 +74,15 @@ def ranked_applicants(scores: QuerySet[Any]) -> list[RankedApplicant]:
     return [RankedApplicant(*row) for row in scores.values_list(*RankedApplicant.__struct_fields__)]
 
 
-def sort_scores(scores: QuerySet[Any], sort: str) -> QuerySet[Any]:
-    """`sort` is a key of SORTS, with a minus before it for the reverse order."""
-    ascending = scores.order_by(*SORTS.get(sort.removeprefix("-"), ()), "rank", "number")
-    return ascending.reverse() if sort.startswith("-") else ascending
+def by_department_name(rankings: Iterable[Ranking]) -> list[RankedApplicant]:
+    """Everybody on several departments' lists."""
+    return sorted(ranked_applicants(ranked_scores(rankings)), key=lambda row: row.department_name)
+
+
+def sort_scores(scores: QuerySet[Any], sort: str, is_descending: bool) -> QuerySet[Any]:
+    """`sort` is a key of SORTS."""
+    ascending = scores.order_by(*SORTS[sort], "rank", "number")
+    return ascending.reverse() if is_descending else ascending
 
 
 def search_scores(scores: QuerySet[Any], _filter_name: str, search: str) -> QuerySet[Any]:

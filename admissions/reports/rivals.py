@@ -67,7 +67,9 @@ def rivals_report(last_year: int, department_id: int | None = None) -> RivalsRep
     else:
         names = {school_id: school.name for school_id, school in current_schools().items()}
 
-    def counts(rival_id: int, year: int, shared: int, won: int, lost: int) -> tuple[str, int, float, int, int, float | None]:
+    def counts(
+        rival_id: int, year: int, shared: int, won: int, lost: int
+    ) -> tuple[str, int, float, int, int, float | None]:
         """The fields of RivalCounts."""
         share = round(shared / by_year[year].applicants, DECIMALS)
         return names[rival_id], shared, share, won, lost, round(won / (won + lost), DECIMALS) if won + lost else None

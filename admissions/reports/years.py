@@ -92,5 +92,7 @@ def _department_statuses(years: list[int]) -> dict[int, list[DepartmentStatus]]:
     statuses = defaultdict(list)
     for key in sorted(counts.keys() | quotas.keys(), key=lambda key: names[key[1]]):
         year, department_id = key
-        statuses[year].append(DepartmentStatus(department_id, names[department_id], quotas.get(key), *counts.get(key, ())))
+        statuses[year].append(
+            DepartmentStatus(department_id, names[department_id], quotas.get(key), *counts.get(key, ()))
+        )
     return statuses

@@ -43,3 +43,12 @@ def _evaluate(run: Run) -> dict[str, Evaluation]:
         for method, rows in scores.groupby("method")
         if (evaluation := backtest.evaluate(backtest.beside_outcomes(rows, outcomes)))
     }
+
+
+def stored_backtest(run: Run) -> dict[str, Evaluation]:
+    """The run's back-test in the same form, for the departments that it scored."""
+    by_method: dict[str, dict[int, DepartmentMeasures]] = {method: {} for method in run.backtest}
+    for ranking in run.rankings.defer("report"):
+        if ranking.summary.backtest:
+            by_method[ranking.method][ranking.department_id] = ranking.summary.backtest
+    return {method: Evaluation(run.backtest[method], departments) for method, departments in by_method.items()}

@@ -50,8 +50,9 @@ def methods_for(method: str | None) -> list[str]:
 
 
 def settings_for(methods: list[str], changes: Mapping[str, object]) -> Settings:
-    """The paper's settings, with whichever of `changes` have a value."""
-    given = {name: value for name, value in changes.items() if value is not None and value != []}
+    """The paper's settings, with whichever ADJUSTABLE ones have a value in `changes`."""
+    asked = {setting.name: changes.get(setting.name) for setting in ADJUSTABLE}
+    given = {name: value for name, value in asked.items() if value is not None and value != []}
     variants = [method for method in methods if method in PAPER_VARIANTS]
     settings: Settings = formats.from_plain({**given, "variants": variants}, Settings)
 

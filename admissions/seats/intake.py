@@ -111,7 +111,9 @@ class Intake:
 
 def load_intake(department: Department, year: int, run: Run | None, ranking: Ranking | None) -> Intake:
     applications = _read_applications(year, [department], [ranking] if ranking else [])
-    return Intake(department, Quota.objects.filter(year=year, department=department).first(), applications, run, ranking)
+    return Intake(
+        department, Quota.objects.filter(year=year, department=department).first(), applications, run, ranking
+    )
 
 
 def load_intakes(run: Run, rankings: Iterable[Ranking]) -> list[Intake]:

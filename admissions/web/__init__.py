@@ -1,1 +1,1 @@
-"""Thin views: check access, call a report or an action, render."""
+"""The pages: thin `views` that check access, call a report or an action, and render its `tables` and `charts`."""

@@ -5,8 +5,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from admissions.imports import cells, limits
-from admissions.imports.messages import TEXTS, Problem
+from admissions.imports import limits
+from admissions.imports.messages import Problem
+from admissions.imports.understand import cells
 
 
 class ChangesOnly(forms.ModelForm):
@@ -30,4 +31,4 @@ class YearField(forms.CharField):
         try:
             return cells.year(str(value)) if value else None
         except Problem as problem:
-            raise forms.ValidationError(TEXTS[problem.code] % {"value": value}) from None
+            raise forms.ValidationError(problem.text) from None

@@ -5,19 +5,19 @@ from django.urls import include, path
 from django.views.i18n import set_language
 from mozilla_django_oidc.views import OIDCAuthenticationCallbackView, OIDCAuthenticationRequestView
 
-from admissions.reports.seats import PARTS
-from admissions.web import (
+from admissions.web.views import (
     account,
     backtest,
     catalogue,
+    dashboard,
     data,
     health,
     oversight,
-    overview,
     paper,
     people,
     planner,
     rankings,
+    rivals,
     runs,
     uploads,
 )
@@ -26,35 +26,40 @@ department = [
     path("", rankings.ranking, name="ranking"),
     path("ranking.<slug:extension>", rankings.ranking_download, name="ranking-download"),
     path("applicants/<int:applicant_id>/", rankings.applicant, name="applicant"),
-    path("workings/", paper.department, name="workings"),
+    path("workings/", paper.workings, name="workings"),
+    path("workings/standard-errors/", paper.standard_errors, name="standard-errors"),
     path("trust/", backtest.trust, name="trust"),
     path("plans/", planner.planner, name="planner"),
     path("plans/compare/", planner.compare, name="compare"),
     path("plans/<int:plan_id>/", planner.planner, name="plan"),
     path("plans/<int:plan_id>/decisions.<slug:extension>", planner.plan_download, name="plan-download"),
     path("plans/<int:plan_id>/forecast.xlsx", planner.forecast_download, name="plan-forecast"),
-    path("rivals/", overview.department_rivals, name="rivals"),
-    path("rivals.<slug:extension>", overview.department_rivals, name="rivals-download"),
+    path("rivals/", rivals.of_department, name="rivals"),
+    path("rivals.<slug:extension>", rivals.of_department, name="rivals-download"),
 ]
 year = [
     path("", data.year, name="year"),
     path("undo/", data.undo, name="undo"),
-    path("anonymise/", oversight.anonymise, name="anonymise"),
+    path("anonymise/", oversight.strip_year, name="anonymise"),
     path("quotas/", data.quotas, name="quotas"),
     path("applicants/", data.applicants, name="applicants"),
     path("choices.csv", data.choices_download, name="choices-download"),
-    path("rivals/", overview.university_rivals, name="year-rivals"),
-    path("rivals.<slug:extension>", overview.university_rivals, name="year-rivals-download"),
-    *(path(f"{part}/", overview.overview, {"part": part}, name=part) for part in PARTS),
-    *(path(f"{part}.<slug:extension>", overview.overview, {"part": part}, name=f"{part}-download") for part in PARTS),
+    path("rivals/", rivals.of_university, name="year-rivals"),
+    path("rivals.<slug:extension>", rivals.of_university, name="year-rivals-download"),
+    path("seats/", dashboard.seats, name="seats"),
+    path("seats.<slug:extension>", dashboard.seats, name="seats-download"),
+    path("calls/", dashboard.calls, name="calls"),
+    path("calls.<slug:extension>", dashboard.calls, name="calls-download"),
+    path("results/", dashboard.results, name="results"),
+    path("results.<slug:extension>", dashboard.results, name="results-download"),
 ]
 run = [
     path("", runs.run, name="run"),
     path("publish/", runs.publish, name="publish"),
     path("cancel/", runs.cancel, name="cancel"),
-    path("paper/", paper.university, name="run-paper"),
+    path("paper/", paper.comparison, name="run-paper"),
     path("backtest/", backtest.backtest, name="run-backtest"),
-    path("outcome/", backtest.backtest, {"outcome": True}, name="run-outcome"),
+    path("outcome/", backtest.outcome, name="run-outcome"),
     path("rankings.<slug:extension>", runs.run_download, name="run-download"),
 ]
 urlpatterns = [

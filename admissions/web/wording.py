@@ -1,9 +1,62 @@
-"""Words for the codes that `modeling` returns."""
+"""Words for the codes that the layers below return."""
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from admissions.imports.understand.headers import COLUMNS
+from admissions.models import Method
+from modeling.results import Stage
+
+NOT_MERIT = _(
+    "Enrolment probability is the chance that an applicant enrols here if offered a seat. It is no measure of merit."
+)
+COLUMN_LABELS = {name: column.label for name, column in COLUMNS.items()} | {
+    "field_source": _("Source of the field"),
+    "location_as_given": _("Location as given"),
+}
+FILE_KINDS = {
+    "choices": _("Choice lists"),
+    "placements": _("Placements"),
+    "quotas": _("Quotas"),
+    "programmes": _("Catalogue of departments"),
+    "ministry": _("The Ministry's catalogue"),
+}
+STAGES = {
+    Stage.LISTS: _("Choice lists only"),
+    Stage.OURS: _("Our decisions known"),
+    Stage.EVERYBODY: _("Rivals' decisions known too"),
+}
+PIECE_FAILED = "failed"  # not a stored gap: the run has no ranking at all for that method and department
+GAPS = {
+    "": "",
+    "no_history": _("The published method needs two earlier years of this department, and does not have them."),
+    "no_outcomes": _(
+        "The published method needs last year's offers and outcomes of this department, and does not have them."
+    ),
+    "no_system": _("None of the published method's models passed its quality checks for this department."),
+    PIECE_FAILED: _("This method failed for this department in this run."),
+}
+BASES = {"decisions": _("Decisions"), "plan": _("Newest plan"), "assumed": _("No list yet")}
+AUDIT_SUBJECTS = {
+    "seats": _("Seats"),
+    "calls": _("Call list"),
+    "results": _("Results"),
+    "ranking": _("Ranking"),
+    "rankings": _("Ranking"),
+    "applicant": _("Applicant"),
+    "applicants": _("Applicants"),
+    "choices": _("Choice lists"),
+    "forecast": _("Forecast"),
+    "planner": _("Seat planner"),
+    "rivals": _("Rivals"),
+    "workings": _("Workings"),
+    "names": _("Names and exam numbers"),
+    "backup": _("Backup"),
+    "merit first": _("Merit first: on"),
+    "merit first off": _("Merit first: off"),
+}
 TRENDS = {"U": _("↑ up"), "I": _("→ level"), "D": _("↓ down")}
+# The published method's features, processings, targets, combinations, measures and reasons to drop a system.
 TERMS = {
     "intercept": _("Intercept"),
     "choices": _("Choices"),
@@ -39,12 +92,22 @@ TERMS = {
     "accuracy": _("accuracy"),
     "sensitivity": _("sensitivity"),
     "too_few": _("Fewer than five in a class"),
+    "not_converged": _("The fit did not converge"),
     "auc": _("AUC too low"),
     "hosmer_lemeshow": _("Poor fit (Hosmer-Lemeshow)"),
 }
 
 
+def column_label(name: str) -> str:
+    return str(COLUMN_LABELS.get(name, name))
+
+
+def method_label(method: str) -> str:
+    return str(Method(method).label) if method else ""
+
+
 def term(code: str) -> str:
+    """A key of TERMS, a metric such as `AE-accuracy`, or a column such as `location:臺北市`."""
     kind, _colon, name = code.partition(":")
     if name:
         patterns = {

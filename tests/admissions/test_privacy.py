@@ -2,13 +2,13 @@ import zlib
 
 import pandas as pd
 import pytest
+from admissions.seats.plans import Planner
 
 from admissions.models import Applicant, Memo, Plan, Ranking, Undo
 from admissions.operations.backups import stored_models
 from admissions.reports import exports
 from admissions.runs import rankings
 from admissions.runs.scope import Scope
-from admissions.seats.plans import Planner
 from tests.support.addresses import addresses
 from tests.support.office import found, load, send, train
 

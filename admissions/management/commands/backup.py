@@ -15,6 +15,6 @@ class Command(base.Command):
         parser.add_argument("file", type=Path, metavar="FILE")
 
     def run(self, **options: Any) -> None:
-        audit.record("", audit.Action.DOWNLOADED, "backup")
+        audit.record(audit.COMMAND_LINE, audit.Action.DOWNLOADED, "backup")
         backups.backup(options["file"])
         self.say(_("Wrote %(file)s. It holds personal data and is not encrypted.") % options)

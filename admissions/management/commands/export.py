@@ -9,39 +9,46 @@ from django.utils.translation import gettext as _
 from admissions.accounts import audit
 from admissions.core.errors import Refused
 from admissions.management import base
-from admissions.models import Job, Ranking
-from admissions.reports import exports, seats, tables
-from admissions.runs import control, rankings
-
-FROM_RUNS = {"rankings": exports.rankings, "forecast": seats.by_depth}
+from admissions.models import Job, Run
+from admissions.reports import exports, spreadsheets
+from admissions.runs.rankings import rankings_to_show
+from admissions.runs.settings import TRAINABLE
+from admissions.runs.staleness import is_stale
 
 
 class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.description = _("Write CSV, from the published run or else the newest finished one.")
-        parser.add_argument("what", choices=[*FROM_RUNS, "choices"])
-        parser.add_argument("--method", choices=[method.value for method in control.TRAINABLE])
+        parser.add_argument("what", choices=["rankings", "forecast", "choices"])
+        parser.add_argument("--method", choices=[method.value for method in TRAINABLE])
         base.add_run_arguments(parser)
 
     def run(self, **options: Any) -> None:
-        table = self.from_run(options) if options["what"] in FROM_RUNS else exports.choices(options["year"])
-        if table.empty and options["what"] == "choices":
-            raise Refused(Job.Error.NO_APPLICANTS.label)
-        if table.empty:
-            self.say(_("No department has accepted or wait-listed anybody yet, so there is no list to forecast."))
-        audit.record("", audit.Action.DOWNLOADED, options["what"], year=options["year"])
+        table = self.table_to_export(options["what"], options["year"], options["run"], options["method"])
+        audit.record(audit.COMMAND_LINE, audit.Action.DOWNLOADED, options["what"], year=options["year"])
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
-        self.stdout.write(tables.to_csv(table), ending="")
+        self.stdout.write(spreadsheets.to_csv(table), ending="")
 
-    def from_run(self, options: dict[str, Any]) -> pd.DataFrame:
-        runs, asked = base.finished_runs(options["year"], options["run"]), options["method"]
-        run = max(runs, key=lambda run: (run.published, asked in run.methods))
-        if (method := asked or run.lead) not in run.methods:
-            raise Refused(
-                _("Run %(id)s did not train %(method)s. Train it, or name another run with --run.")
-                % {"id": run.id, "method": method}
-            )
+    def table_to_export(self, what: str, year: int, run_id: int | None, method: str | None) -> pd.DataFrame:
+        if what == "choices":
+            if (choices := exports.export_choices(year)).empty:
+                raise Refused(Job.Error.NO_APPLICANTS.label)
+            return choices
+        run = max(base.finished_runs(year, run_id), key=lambda run: (run.published, method in run.methods))
+        self.announce_source(run, method or run.lead)
+        rankings = rankings_to_show(run, method or run.lead)
+        if what == "rankings":
+            return exports.export_rankings(rankings)
+        if (forecast := exports.export_forecast(run, rankings)).empty:
+            self.say(_("No department has accepted or wait-listed anybody yet, so there is no list to forecast."))
+        return forecast
+
+    def announce_source(self, run: Run, method: str) -> None:
+        if method not in run.methods:
+            text = _("Run %(id)s did not train %(method)s. Train it, or name another run with --run.")
+            raise Refused(text % {"id": run.id, "method": method})
         facts = [_("Run %(id)s") % {"id": run.id}, _("Published") if run.published else _("Not published"), method]
-        self.say(", ".join(facts + [_("Made on older data")] * control.is_stale(run)))
-        return FROM_RUNS[options["what"]](run, rankings.of_run(run, Ranking.objects.all(), method).values())
+        if is_stale(run):
+            facts.append(_("Made on older data"))
+        self.say(", ".join(facts))

@@ -29,5 +29,5 @@ class Command(base.Command):
             User.objects.update_or_create(email=email, defaults={"role": options["role"]})
         if (user := User.objects.filter(email=email).first()) is None:
             raise Refused(_("Nobody has the address %(email)s. Add them with --role.") % {"email": email})
-        audit.record("", audit.Action.MANAGED, f"{email}: {user.role} link")
+        audit.record(audit.COMMAND_LINE, audit.Action.MANAGED, f"{email}: {user.role} link")
         self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + people.password_link(user))

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from admissions.accounts import audit
 from admissions.management import base
 from admissions.runs import control
 
@@ -14,5 +15,5 @@ class Command(base.Command):
 
     def run(self, **options: Any) -> None:
         run = base.finished_runs(options["year"], options["run"])[0]
-        control.publish(run, "")
+        control.publish(run, audit.COMMAND_LINE)
         self.say(_("Published run %(id)s of %(year)s.") % {"id": run.id, "year": run.year})

@@ -41,8 +41,10 @@ class Command(base.Command):
         )
         if token := people.setup_token():
             self.say(_("To become its admin, open %(link)s") % {"link": address + reverse("setup", args=[token])})
-        worker = not options["no_worker"]
-        supervise([web_command(host, port), *[worker_command()] * worker], tend_jobs=worker)
+        if options["no_worker"]:
+            supervise([web_command(host, port)], tend_jobs=False)
+        else:
+            supervise([web_command(host, port), worker_command()], tend_jobs=True)
 
     def prepare(self, options: dict[str, Any]) -> None:
         """For subclasses."""

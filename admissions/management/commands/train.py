@@ -1,63 +1,72 @@
 from argparse import ArgumentParser
 from collections import Counter
-from importlib import import_module
 from typing import Any
 
 from django.conf import settings
 from django.utils.translation import gettext as _
-from modeling.methods import solver, solvers_for
 
+from admissions.accounts import audit
 from admissions.core.errors import Refused
-from admissions.jobs import queue
 from admissions.management import base
-from admissions.models import Run
+from admissions.models import Job, Run
 from admissions.operations import local
 from admissions.runs import control
-
-SETTINGS = ("min_auc", "min_hosmer_lemeshow", "quota_factor", "quota_with_waitlist", "criteria_lag", "modelling_lags")
+from admissions.runs.progress import failures_of, progress_of
+from admissions.runs.settings import ADJUSTABLE, TRAINABLE
+from modeling.rankers import ranker_named, ranker_names
 
 
 class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.description = _("Train on the years before YEAR and score it. Prints the run's id.")
         parser.add_argument("--year", type=base.year, required=True)
-        parser.add_argument("--method", choices=[method.value for method in control.TRAINABLE])
+        parser.add_argument("--method", choices=[method.value for method in TRAINABLE])
         paper = parser.add_argument_group(_("Settings of the published method"))
-        for name in SETTINGS[:3]:
-            paper.add_argument(f"--{name.replace('_', '-')}", type=float)
-        paper.add_argument("--quota-with-waitlist", action="store_true")
-        paper.add_argument("--criteria-lag", type=int)
-        paper.add_argument("--modelling-lags", type=int, nargs="+")
+        for setting in ADJUSTABLE:
+            option, label = f"--{setting.name.replace('_', '-')}", str(setting.label)
+            if setting.kind is bool:
+                paper.add_argument(option, action="store_true", help=label)
+            elif setting.kind is tuple:
+                paper.add_argument(option, type=int, nargs="+", help=label)
+            else:
+                paper.add_argument(option, type=setting.kind, help=label)
 
     def run(self, **options: Any) -> None:
-        run = control.start(options["year"], options["method"], "", **{n: options[n] for n in SETTINGS})
+        run = control.start(options["year"], options["method"], audit.COMMAND_LINE, options)
         try:
-            import_module("admissions.runs.steps")  # once, rather than in every process
-            for name in solvers_for(run.methods):
-                solver(name)
-            local.drain(
-                run.jobs.all(),
-                settings.WORKERS,
-                lambda: self.show_progress(_("Training"), control.progress(run)["percent"]),
-            )
+            self.work_on(run)
         except KeyboardInterrupt:
-            queue.stop_run(run, Run.State.CANCELLED)
+            control.stop(run, Run.State.CANCELLED)
         run.refresh_from_db()
-        for failure in control.failures(run):
-            self.say(": ".join(str(part) for part in (_("Failed"), *failure.values()) if part))
+        for failure in failures_of(run):
+            parts = _("Failed"), failure.department, failure.solver, failure.year, failure.error
+            self.say(": ".join(str(part) for part in parts if part))
         if run.state != Run.State.FINISHED:
             raise Refused(f"{_('Run %(id)s') % {'id': run.id}}: {run.get_state_display()}")
-        if lacking := ", ".join(run.inputs["lacking"]):
-            self.say(
-                f"{_('The data has none of the following, so the features made from them were left out:')} {lacking}"
-            )
-        for method, gaps in sorted(Counter(run.rankings.exclude(gap="").values_list("method", flat=True)).items()):
-            self.say(
-                _("Departments that %(method)s cannot rank: %(number)s. The method column names their stand-in.")
-                % {"method": method, "number": gaps}
-            )
-        self.say(
-            _("Run %(id)s finished. Once it is published, committees see %(method)s first.")
-            % {"id": run.id, "method": run.lead}
-        )
+        self.report(run)
         self.stdout.write(str(run.id))
+
+    def work_on(self, run: Run) -> None:
+        """While one process reads the data, this one loads the rankers, so that those that it forks next start at once."""
+
+        def show_progress() -> None:
+            self.show_progress(_("Training"), progress_of(run).percent)
+
+        def load_rankers() -> None:
+            show_progress()
+            for name in ranker_names(run.methods):
+                ranker_named(name)
+
+        local.drain(run.jobs.filter(kind=Job.Kind.PREPARE), processes=1, meanwhile=load_rankers)
+        local.drain(run.jobs.all(), settings.WORKERS, meanwhile=show_progress)
+
+    def report(self, run: Run) -> None:
+        if run.inputs and run.inputs.lacking:
+            text = _("The data has none of the following, so the features made from them were left out:")
+            self.say(f"{text} {', '.join(run.inputs.lacking)}")
+        gaps = Counter(run.rankings.exclude(gap="").values_list("method", flat=True))
+        for method, departments in sorted(gaps.items()):
+            text = _("Departments that %(method)s cannot rank: %(number)s. The method column names their stand-in.")
+            self.say(text % {"method": method, "number": departments})
+        text = _("Run %(id)s finished. Once it is published, committees see %(method)s first.")
+        self.say(text % {"id": run.id, "method": run.lead})

@@ -1,30 +1,50 @@
 """How forecasts compared with what happened."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from django.utils.translation import gettext as _
+from plotly.graph_objects import Figure
 
-from admissions.models import Method
-from admissions.web.charts import SHARE, Figure, bars, diagonal, figure, line, named_rows, safe
+from admissions.web.charts import style
+from admissions.web.wording import method_label
+from modeling.paper.matching import LEVELS
+from modeling.results import LevelCounts, LocationMeasures, Measures
 
-FEWEST = 5
+FEWEST_IN_BIN = 5
+MOST_LOCATIONS = 30
 
 
-def calibration(results: dict[str, dict[str, Any]]) -> Figure:
+def by_level(series: Mapping[str, LevelCounts]) -> Figure:
+    """The paper's Figure 2, with a series for each label."""
+    traces = [
+        style.bars(LEVELS, counts, label, index, text=counts, textposition="outside", cliponaxis=False)
+        for index, (label, counts) in enumerate(series.items())
+    ]
+    levels = style.x_axis(_("Matching level"), type="category")
+    return style.figure(traces, levels, style.y_axis(_("Applicants")), legend=True)
+
+
+def enrolled_by_level(by_year: Mapping[int | None, LevelCounts]) -> Figure:
+    return by_level({_("Enrolled in %(year)s") % {"year": year}: counts for year, counts in by_year.items()})
+
+
+def calibration(by_method: Mapping[str, Measures]) -> Figure:
     """Bins with only a few applicants are left out: they would be mostly noise."""
-    traces = [diagonal()]
-    for i, (method, result) in enumerate(results.items()):
-        bins = [found for found in result["calibration"] if found[2] >= FEWEST]
-        forecast, seen, sizes = ([found[k] for found in bins] for k in range(3))
-        traces.append(
-            line(forecast, seen, str(Method(method).label), i, markers=True, text=[f"n = {n}" for n in sizes])
-        )
-    return figure(traces, _("Forecast"), _("Share who enrolled"), xaxis=SHARE, yaxis=SHARE, height=380)
+    traces = [style.diagonal()]
+    for index, (method, measures) in enumerate(by_method.items()):
+        bins = [each for each in measures.calibration if each.offers >= FEWEST_IN_BIN]
+        forecast, observed = [each.forecast for each in bins], [each.observed for each in bins]
+        sizes = [f"n = {each.offers}" for each in bins]
+        traces.append(style.line(forecast, observed, method_label(method), index, mode="lines+markers", text=sizes))
+    x, y = style.share_x_axis(_("Forecast")), style.share_y_axis(_("Share who enrolled"))
+    return style.figure(traces, x, y, height=380)
 
 
-def by_location(result: dict[str, Any]) -> Figure:
-    rows = sorted(result["locations"], key=lambda row: -row[1])[:30]
-    names = [f"{safe(name)} ({count})" for name, count, *_rest in rows]
-    series = [(_("Forecast"), 2), (_("Share who enrolled"), 3)]
-    traces = [bars([row[k] for row in rows], names, label, i, orientation="h") for i, (label, k) in enumerate(series)]
-    return figure(traces, xaxis=SHARE, **named_rows(len(rows)) | {"height": 110 + 36 * len(rows)})
+def by_location(locations: Sequence[LocationMeasures]) -> Figure:
+    largest = sorted(locations, key=lambda place: -place.offers)[:MOST_LOCATIONS]
+    names = [f"{place.location} ({place.offers})" for place in largest]
+    traces = [
+        style.row_bars([place.forecast for place in largest], names, _("Forecast"), style=0),
+        style.row_bars([place.observed for place in largest], names, _("Share who enrolled"), style=1),
+    ]
+    return style.named_rows(traces, style.share_x_axis(), len(largest), row_height=36)

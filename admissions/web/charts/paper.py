@@ -1,90 +1,86 @@
-"""The paper's figures."""
+"""The published method's workings, and the paper's figures."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
+import plotly.graph_objects as go
 from django.utils.translation import gettext as _
 
-from admissions.models import Method
-from admissions.web.charts import COLOURS, Figure, bars, diagonal, figure, line, named_rows, safe
-from admissions.web.wording import TRENDS, term
-from modeling.paper.matching import LEVELS
+from admissions.reports.paper import VariantComparison
+from admissions.web.charts import style
+from admissions.web.wording import TRENDS, method_label, term
+from modeling.paper.report import Winner
 
 
-def by_level(series: dict[str, list[int]]) -> Figure:
-    """Figure 2."""
-    traces = [
-        bars(LEVELS, counts, name, i, text=counts, textposition="outside", cliponaxis=False)
-        for i, (name, counts) in enumerate(series.items())
-    ]
-    return figure(traces, _("Matching level"), _("Applicants"), xaxis={"type": "category"}, showlegend=True)
+def roc(winners: Sequence[Winner]) -> go.Figure:
+    traces = [style.diagonal()]
+    for index, winner in enumerate(winners):
+        label = f"{winner.matrix_name} (AUC {winner.auc:.2f})"
+        traces.append(style.line(winner.roc.false_positive_rates, winner.roc.true_positive_rates, label, index))
+    x, y = style.x_axis(_("False positive rate")), style.y_axis(_("True positive rate"))
+    return style.figure(traces, x, y, legend=True)
 
 
-def roc(winners: list[dict[str, Any]]) -> Figure:
-    """A matrix's two metrics pick the same system, so each curve is drawn once."""
-    traces = [
-        line(w["roc"][0], w["roc"][1], f"{w['metric'].split('-')[0]} (AUC {w['auc']:.2f})", i)
-        for i, w in enumerate(winners[::2])
-    ]
-    return figure([diagonal(), *traces], _("False positive rate"), _("True positive rate"), showlegend=True)
+def weights(winners: Sequence[Winner]) -> go.Figure:
+    trace = style.row_bars([winner.weight for winner in winners], [term(winner.metric) for winner in winners])
+    return style.named_rows([trace], style.x_axis(_("Weight in PC1")), len(winners))
 
 
-def weights(winners: list[dict[str, Any]]) -> Figure:
-    trace = bars([w["weight"] for w in winners], [term(w["metric"]) for w in winners], orientation="h")
-    return figure([trace], _("Weight in PC1"), **named_rows(len(winners)))
+def coefficients(winner: Winner) -> go.Figure:
+    terms = winner.coefficients
+    trace = style.row_bars([each.value for each in terms], [term(each.term) for each in terms])
+    return style.named_rows([trace], style.x_axis(_("Coefficient")), len(terms))
 
 
-def coefficients(winner: dict[str, Any]) -> Figure:
-    terms = winner["coefficients"]
-    trace = bars([value for _name, value in terms], [safe(term(name)) for name, _value in terms], orientation="h")
-    return figure([trace], _("Coefficient"), **named_rows(len(terms)))
+class Performance(NamedTuple):
+    department: str
+    mp: float
+    trend: str
 
 
-def performances(variants: list[dict[str, Any]], scored_year: int) -> Figure:
-    """Figure 3."""
-    traces = []
-    for i, (column, year) in enumerate((("criteria_mp", variants[0]["criteria_year"]), ("scored_mp", scored_year))):
-        if points := [(v["method"], row) for v in variants for row in v["departments"] if row[column] is not None]:
-            traces.append(
-                {
-                    "type": "box",
-                    "orientation": "h",
-                    "x": [row[column] for _method, row in points],
-                    "marker": {"color": COLOURS[i]},
-                }
-                | {
-                    "y": [f"{Method(method).label} {year}" for method, _row in points],
-                    "showlegend": False,
-                    "name": str(year),
-                }
-                | {"text": [safe(row["name"]) for _method, row in points]}
+def _performances_by_year(variant: VariantComparison, scored_year: int) -> dict[int, list[Performance]]:
+    """The criteria year's, then the scored year's if its outcomes are in."""
+    rows = variant.departments
+    by_year = {variant.criteria_year: [Performance(row.name, row.criteria_mp, row.criteria_trend) for row in rows]}
+    for row in rows:
+        if row.scored_mp is not None and row.scored_trend:
+            by_year.setdefault(scored_year, []).append(Performance(row.name, row.scored_mp, row.scored_trend))
+    return by_year
+
+
+def performances(variants: Sequence[VariantComparison], scored_year: int) -> go.Figure:
+    """Figure 3: the spread of the departments' MP, for each variant and year."""
+    boxes = []
+    for variant in variants:
+        for index, (year, departments) in enumerate(_performances_by_year(variant, scored_year).items()):
+            box = go.Box(
+                x=[each.mp for each in departments],
+                y=[f"{method_label(variant.method)} {year}"] * len(departments),
+                text=[style.safe(each.department) for each in departments],
+                name=str(year),
+                orientation="h",
+                marker=go.box.Marker(color=style.COLOURS[index]),
+                showlegend=False,
             )
-    axis = {"type": "category", "categoryorder": "category descending"}
-    return figure(traces, _("Matching performance (MP)"), yaxis=axis, xaxis={"rangemode": "tozero"}, height=380)
+            boxes.append(box)
+    x = style.x_axis(_("Matching performance (MP)"), rangemode="tozero")
+    return style.figure(boxes, x, style.y_axis(type="category", categoryorder="category descending"), height=380)
 
 
-def trends(variant: dict[str, Any], scored_year: int) -> Figure:
+def trends(variant: VariantComparison, scored_year: int) -> go.Figure:
     """Figure 5: each department's MP in both years, labelled with its trend."""
-    rows, traces = variant["departments"], []
-    for i, (prefix, year) in enumerate((("criteria", variant["criteria_year"]), ("scored", scored_year))):
-        if known := [row for row in rows if row[f"{prefix}_mp"] is not None]:
-            values, labels = (
-                [row[f"{prefix}_mp"] for row in known],
-                [str(TRENDS[row[f"{prefix}_trend"]]) for row in known],
-            )
-            traces.append(
-                bars(
-                    values,
-                    [safe(row["name"]) for row in known],
-                    str(year),
-                    i,
-                    orientation="h",
-                    text=labels,
-                    textposition="outside",
-                    cliponaxis=False,
-                )
-            )
-    layout: dict[str, Any] = named_rows(len(rows)) | {
-        "height": 120 + 20 * len(rows) * len(traces),
-        "margin": {"l": 10, "r": 70, "t": 10, "b": 10},
-    }
-    return figure(traces, _("Matching performance (MP)"), showlegend=True, **layout)
+    traces = [
+        style.row_bars(
+            [each.mp for each in departments],
+            [each.department for each in departments],
+            str(year),
+            index,
+            text=[str(TRENDS[each.trend]) for each in departments],
+            textposition="outside",
+            cliponaxis=False,
+        )
+        for index, (year, departments) in enumerate(_performances_by_year(variant, scored_year).items())
+    ]
+    x = style.x_axis(_("Matching performance (MP)"))
+    rows = len(variant.departments)
+    return style.named_rows(traces, x, rows, row_height=20 * len(traces), legend=True, right_margin=70)

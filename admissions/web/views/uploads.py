@@ -1,7 +1,5 @@
 """Upload, preview, confirm."""
 
-from typing import Any
-
 from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,25 +7,21 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
+from msgspec.structs import asdict
 
 from admissions.core.errors import Refused
 from admissions.imports import examples, uploads
-from admissions.imports.files import SUFFIXES
-from admissions.imports.headers import COLUMNS
 from admissions.imports.messages import spell_out
+from admissions.imports.read.files import SUFFIXES
+from admissions.imports.understand.headers import COLUMNS
 from admissions.jobs import queue
 from admissions.models import Upload
-from admissions.models.previews import REMOVALS, UploadOptions
-from admissions.web.base import Request, download, for_office
+from admissions.models.previews import REMOVALS, Preview, UploadOptions
+from admissions.web.downloads import download, fit_to_upload
 from admissions.web.forms import YearField
-
-KINDS = {
-    "choices": gettext_lazy("Choice lists"),
-    "placements": gettext_lazy("Placements"),
-    "quotas": gettext_lazy("Quotas"),
-    "programmes": gettext_lazy("Catalogue of departments"),
-    "ministry": gettext_lazy("The Ministry's catalogue"),
-}
+from admissions.web.guards import Request, for_office
+from admissions.web.tables.data import SheetsTable
+from admissions.web.wording import FILE_KINDS
 
 
 class UploadForm(forms.Form):
@@ -44,7 +38,7 @@ class UploadForm(forms.Form):
     remove = forms.ChoiceField(choices=[(name, name) for name in REMOVALS], required=False)
 
 
-def _options(request: Request, headers: dict[str, str]) -> UploadOptions:
+def _submitted_options(request: Request, headers: dict[str, str]) -> UploadOptions:
     form = UploadForm(request.POST)
     if not form.is_valid():
         raise Refused(" ".join(str(error) for errors in form.errors.values() for error in errors))
@@ -56,61 +50,58 @@ def _options(request: Request, headers: dict[str, str]) -> UploadOptions:
 def receive(request: Request) -> HttpResponse:
     if not (files := request.FILES.getlist("files")):
         raise Refused(_("Choose at least one file."))
-    return redirect("upload", uploads.receive(files, _options(request, {}), request.user.email).id)
-
-
-def _headers(upload: Upload) -> dict[str, str]:
-    """Each distinct header with its column, the unrecognised ones first."""
-    found = {
-        header: column
-        for sheet in upload.preview.get("sheets", [])
-        if sheet["kind"] != "ministry"
-        for header, column in sheet["headers"]
-    }
-    return dict(sorted(found.items(), key=lambda pair: bool(pair[1])))
+    return redirect("upload", uploads.receive(files, _submitted_options(request, {}), request.user.email).id)
 
 
 @for_office
 def upload(request: Request, upload_id: int) -> HttpResponse:
     upload = get_object_or_404(Upload, id=upload_id)
     if request.method == "POST":
-        _answer(request, upload)
+        _answer_preview(request, upload)
         return redirect("upload", upload.id)
     if request.htmx and not upload.busy:
         return HttpResponseClientRefresh()
-    job = upload.jobs.last()
-    found = spell_out(upload.preview)
-    context: dict[str, Any] = {
+    context = {
         "upload": upload,
-        "job": job,
+        "job": upload.jobs.last(),
         "stalled": upload.busy and queue.stalled(upload.jobs.all()),
-        "found": found,
-        "levels": {message["level"] for message in found},
-        "codes": {message["code"] for message in found},
-        "sheets": [sheet | {"kind": KINDS.get(sheet["kind"], "")} for sheet in upload.preview.get("sheets", [])],
-        "absent": any(any(year["absent"].values()) for year in upload.preview.get("years", [])),
-        "headers": _headers(upload).items(),
-        "columns": [(name, label) for name, (label, _headers) in COLUMNS.items()],
-        "form": UploadForm(initial=upload.options),
+        "form": UploadForm(initial=asdict(upload.options)),
     }
-    return render(request, "data/upload.html", context)
+    return render(request, "data/upload.html", context | (_preview_context(upload.preview) if upload.preview else {}))
 
 
-def _answer(request: Request, upload: Upload) -> None:
+def _preview_context(preview: Preview) -> dict[str, object]:
+    findings = spell_out(preview)
+    return {
+        "findings": findings,
+        "levels": {message.level for message in findings},
+        "codes": {message.code for message in findings},
+        "sheets_table": SheetsTable(preview.sheets),
+        "has_absent": any(year.absent.choices or year.absent.applicants for year in preview.years),
+        "headers": _columns_by_header(preview).items(),
+        "columns": COLUMNS.items(),
+    }
+
+
+def _columns_by_header(preview: Preview | None) -> dict[str, str]:
+    """Each distinct header with its column, the unrecognised ones first."""
+    sheets = [sheet for sheet in preview.sheets if sheet.kind != "ministry"] if preview else []
+    columns = {meaning.header: meaning.column for sheet in sheets for meaning in sheet.headers}
+    return dict(sorted(columns.items(), key=lambda pair: bool(pair[1])))
+
+
+def _answer_preview(request: Request, upload: Upload) -> None:
     """Confirming with changed options previews again: nobody imports what they have not seen."""
     if "abandon" in request.POST:
-        queue.abandon(upload)
+        uploads.abandon(upload)
         return
-    chosen = {
-        header: request.POST.get(f"header-{i}", column) for i, (header, column) in enumerate(_headers(upload).items())
-    }
-    mapped = {
-        header: column
-        for header, column in chosen.items()
-        if column != _headers(upload)[header] and column in ("", *COLUMNS)
-    }
-    options = _options(request, upload.options["headers"] | mapped)
-    if "confirm" in request.POST and options == UploadOptions(**upload.options):
+    headers = dict(upload.options.headers)
+    for index, (header, shown) in enumerate(_columns_by_header(upload.preview).items()):
+        chosen = request.POST.get(f"header-{index}", shown)
+        if chosen != shown and chosen in ("", *COLUMNS):
+            headers[header] = chosen
+    options = _submitted_options(request, headers)
+    if "confirm" in request.POST and options == upload.options:
         uploads.confirm(upload, request.user.email)
     else:
         uploads.recheck(upload, options)
@@ -120,4 +111,4 @@ def _answer(request: Request, upload: Upload) -> None:
 def template(request: Request, kind: str, extension: str) -> HttpResponse:
     if kind not in examples.TEMPLATES:
         raise Http404
-    return download(kind, extension, {str(KINDS[kind]): examples.template(kind)})
+    return download(kind, extension, {str(FILE_KINDS[kind]): fit_to_upload(examples.template(kind))})

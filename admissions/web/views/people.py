@@ -13,10 +13,10 @@ from django.utils.translation import gettext_lazy
 
 from admissions.accounts import access, audit, people
 from admissions.catalogue.names import key
-from admissions.imports.cells import tidy
+from admissions.imports.understand.cells import tidy
 from admissions.models import Department, Role, User
-from admissions.runs.scope import departments_in
-from admissions.web.base import Request, for_admin
+from admissions.web.guards import Request, for_admin
+from admissions.web.tables.people import PeopleTable
 
 ROLES = {key(word): role for role, words in {
     Role.MEMBER: "member committee committeemember 委員 招生委員 系所委員",
@@ -34,8 +34,8 @@ class PersonForm(forms.ModelForm):
 
     def __init__(self, admin: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        used = departments_in(admin)
-        offered = access.departments(admin).filter(id__in=used.values("id")) | Department.objects.filter(
+        used = access.departments_in_use(admin)
+        offered = access.visible_departments(admin).filter(id__in=used.values("id")) | Department.objects.filter(
             id__in=used.values("parent")
         )
         self.fields["departments"].queryset = offered.order_by("name")  # type: ignore[attr-defined]
@@ -59,7 +59,7 @@ class PersonForm(forms.ModelForm):
 
 def _listed(admin: User, text: str) -> tuple[list[PersonForm], list[str]]:
     """A form for each line of `email, name, role, departments...`, and what is wrong with any of them."""
-    known = {department.key: department.id for department in access.departments(admin)}
+    known = {department.key: department.id for department in access.visible_departments(admin)}
     found, errors, seen = [], [], set()
     for line, raw in enumerate(text.replace("，", ",").splitlines(), 1):
         cells = [tidy(cell) for cell in next(csv.reader([raw[:5000]], delimiter="\t" if "\t" in raw else ","), [])]
@@ -91,7 +91,7 @@ def index(request: Request) -> HttpResponse:
         with transaction.atomic():
             return _links(request, [each.add(request.user.email) for each in found])
     everybody = User.objects.prefetch_related("departments").order_by("role", "email")
-    return render(request, "people/index.html", {"people": everybody, "form": form, "errors": errors})
+    return render(request, "people/index.html", {"table": PeopleTable(everybody), "form": form, "errors": errors})
 
 
 @for_admin

@@ -16,7 +16,7 @@ from knox.models import AuthToken
 
 from admissions.accounts import people
 from admissions.models import Role, Site, User
-from admissions.web.base import Request, for_everyone
+from admissions.web.guards import Request, for_everyone
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 

@@ -1,0 +1,33 @@
+"""Tables as files to download."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from django.http import Http404, HttpResponse
+from django.utils.http import content_disposition_header
+
+from admissions.reports import spreadsheets
+from admissions.web.wording import column_label
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+BYTE_ORDER_MARK = "\ufeff"  # without it, Excel garbles Chinese
+
+
+def download(name: str, extension: str, sheets: Mapping[str, pd.DataFrame], note: object = "") -> HttpResponse:
+    """`sheets` are by title, with their headers in the reader's language. CSV takes the first; `note` follows its headers."""
+    if extension == "csv":
+        table = next(iter(sheets.values()))
+        if note:
+            table = table.assign(**{str(note): ""})
+        response = HttpResponse(BYTE_ORDER_MARK + spreadsheets.to_csv(table), "text/csv; charset=utf-8")
+    elif extension == "xlsx":
+        response = HttpResponse(spreadsheets.to_xlsx(sheets, str(note)), XLSX)
+    else:
+        raise Http404
+    response["Content-Disposition"] = content_disposition_header(True, f"{name.replace('/', '-')}.{extension}") or ""
+    return response
+
+
+def fit_to_upload(table: pd.DataFrame) -> pd.DataFrame:
+    """A frame in one of the importer's layouts, with headers that both people and the importer understand."""
+    return table.rename(columns=column_label)

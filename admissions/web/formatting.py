@@ -1,0 +1,111 @@
+"""How values are written on pages. Tables call these, and every template has them as filters and tags."""
+
+from django import template
+from django.utils.html import format_html, json_script
+from django.utils.translation import gettext as _
+from plotly.graph_objects import Figure
+
+from admissions.catalogue.taiwan import SUBDOMAINS
+from admissions.models import Decision, Run
+from admissions.web import wording
+from modeling.results import DepartmentStage
+
+NOTHING = "–"
+ROC_EPOCH = 1911
+
+register = template.Library()
+register.filter("term", wording.term)
+register.filter("column_name", wording.column_label)
+register.filter("method_name", wording.method_label)
+
+
+@register.filter
+def percent(value: float | None, decimals: int = 0) -> str:
+    return NOTHING if value is None or value == "" else f"{value:.{decimals}%}"
+
+
+@register.filter
+def chance(value: float | None) -> str:
+    """A forecast never claims to be certain."""
+    if value is None:
+        return NOTHING
+    if value < 0.005:
+        return "<1%"
+    return ">99%" if value >= 0.995 else f"{value:.0%}"
+
+
+@register.filter
+def fixed(value: float | None, decimals: int = 0) -> str:
+    return NOTHING if value is None or value == "" else f"{value:,.{decimals}f}"
+
+
+@register.filter
+def points(effect: float) -> str:
+    return f"{'▲' if effect > 0 else '▼'} {abs(100 * effect):.0f}"
+
+
+@register.filter("year")
+def year_name(year: int) -> str:
+    return _("%(year)s (ROC %(roc)s)") % {"year": year, "roc": int(year) - ROC_EPOCH}
+
+
+@register.filter
+def subdomain_name(code: str) -> str:
+    return f"{code} {SUBDOMAINS.get(code, '')}".strip()
+
+
+@register.filter
+def stage_name(known: DepartmentStage) -> str:
+    return str(wording.STAGES[known.stage])
+
+
+@register.filter
+def gap_reason(gap: str) -> str:
+    return str(wording.GAPS[gap])
+
+
+def tag(text: object, style: str = "") -> str:
+    """`style` is a class of static/seatwise.css: `done`, `waitlisted` for a warning, or a decision or a state."""
+    return format_html('<span class="tag {}">{}</span>', style, text)
+
+
+def aside(text: object) -> str:
+    return format_html(' <span class="muted small">{}</span>', text) if text else ""
+
+
+@register.simple_tag
+def bar(value: float | None) -> str:
+    if value is None:
+        return NOTHING
+    markup = '<span class="chance"><b>{}</b><span class="bar"><i style="width:{}%"></i></span></span>'
+    return format_html(markup, chance(value), round(100 * value))
+
+
+@register.simple_tag
+def level(value: int) -> str:
+    return format_html('<span class="level level-{0}">{0}</span>', value)
+
+
+@register.simple_tag
+def decision(value: str, position: int | None = None, pool: str = "") -> str:
+    if not value:
+        return NOTHING
+    return tag(" ".join(str(part) for part in (pool, Decision(value).label, position) if part), value)
+
+
+@register.simple_tag
+def run_state(run: Run, is_stale: bool) -> str:
+    state = tag(_("Published"), "done") if run.published else tag(run.get_state_display(), run.state)
+    return format_html("{} {}", state, tag(_("Made on older data"), "waitlisted") if is_stale else "")
+
+
+@register.simple_tag
+def not_merit() -> str:
+    return str(wording.NOT_MERIT)
+
+
+@register.simple_tag
+def chart(figure: Figure, description: str) -> str:
+    """static/seatwise.js draws it; `description` is what a screen reader says instead."""
+    markup = '<div class="chart" role="img" aria-label="{}">{}</div>'
+    return format_html(markup, description, json_script(figure.to_dict()))

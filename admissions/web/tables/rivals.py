@@ -1,0 +1,36 @@
+"""Rivals, over all years and year by year."""
+
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from admissions.reports.rivals import Rival
+from admissions.web.formatting import aside, percent
+from admissions.web.tables.base import Column, NumberColumn, PercentColumn, Table
+
+COUNTS = ("shared", "share", "won", "lost", "win_rate")
+
+
+class RivalCountsTable(Table):
+    rival = Column(_("Rival"), "name")
+    shared = NumberColumn(_("Shared applicants"))
+    share = PercentColumn(_("Share of our applicants"), visible=False)
+    won = NumberColumn(_("Chose us"))
+    lost = NumberColumn(_("Chose them"))
+    win_rate = PercentColumn(_("Share who chose us"))
+
+
+class RivalsTable(RivalCountsTable):
+    low = PercentColumn(_("Low end of the range"), visible=False)
+    high = PercentColumn(_("High end of the range"), visible=False)
+
+    export_sequence = ("rival", *COUNTS, "low", "high")
+
+    def render_win_rate(self, value: float | None, record: Rival) -> str:
+        interval = "" if value is None else f"({percent(record.low)}–{percent(record.high)})"
+        return format_html("{}{}", percent(value), aside(interval))
+
+
+class RivalYearsTable(RivalCountsTable):
+    year = Column(_("Year"))
+
+    export_sequence = ("rival", "year", *COUNTS)

@@ -1,0 +1,82 @@
+"""A run's back-test, how the run itself fared, and how far a department can trust its list."""
+
+from collections.abc import Mapping
+
+from django.http import HttpResponse
+
+from admissions.models import Department, Method, Run
+from admissions.reports.explanations import trust_sentence
+from admissions.runs.outcomes import evaluate_against_outcomes, stored_backtest
+from admissions.web.charts import backtest as charts
+from admissions.web.department import department_page, unranked_page
+from admissions.web.guards import Request, for_everyone, for_office
+from admissions.web.queries import choice_param, requested_scope
+from admissions.web.tables.runs import (
+    DepartmentBacktest,
+    DepartmentBacktestsTable,
+    MethodMeasures,
+    MethodsTable,
+    UniversityMethodsTable,
+)
+from admissions.web.views.runs import finished_run, run_page
+from modeling.results import Evaluation
+
+
+@for_office
+def backtest(request: Request, run_id: int) -> HttpResponse:
+    run = finished_run(request, run_id)
+    return _evaluation_page(request, run, "backtest", run.replayed_year, stored_backtest(run))
+
+
+@for_office
+def outcome(request: Request, run_id: int) -> HttpResponse:
+    run = finished_run(request, run_id)
+    return _evaluation_page(request, run, "outcome", run.year, evaluate_against_outcomes(run))
+
+
+def _evaluation_page(
+    request: Request, run: Run, tab: str, year: int | None, evaluations: Mapping[str, Evaluation]
+) -> HttpResponse:
+    by_method = {method: evaluations[method].university for method in Method.values if method in evaluations}
+    if not by_method:
+        return run_page(request, "runs/backtest.html", run, tab)
+    method = choice_param(request, "method", by_method, run.lead if run.lead in by_method else next(iter(by_method)))
+    by_department = evaluations[method].departments
+    departments = [
+        DepartmentBacktest(department.id, department.name, by_department[department.id])
+        for department in Department.objects.filter(id__in=by_department).order_by("name")
+    ]
+    locations = by_method[method].locations
+    return run_page(
+        request,
+        "runs/backtest.html",
+        run,
+        tab,
+        year=year,
+        method=method,
+        methods=list(by_method),
+        methods_table=UniversityMethodsTable([MethodMeasures(*each) for each in by_method.items()], lead=run.lead),
+        departments_table=DepartmentBacktestsTable(departments, year=run.year, query=f"?run={run.id}&method={method}"),
+        calibration_chart=charts.calibration(by_method),
+        locations_chart=charts.by_location(locations) if locations else None,
+    )
+
+
+@for_everyone
+def trust(request: Request, department_id: int, year: int) -> HttpResponse:
+    scope = requested_scope(request, department_id, year)
+    if not (scope.ranking and scope.run):
+        return unranked_page(request, scope, "trust")
+    rankings = [scope.rankings[method] for method in Method.values if method in scope.rankings]
+    by_method = {ranking.method: ranking.summary.backtest for ranking in rankings if ranking.summary.backtest}
+    replayed_year, shown = scope.run.replayed_year, scope.ranking.summary.backtest
+    return department_page(
+        request,
+        "department/trust.html",
+        scope,
+        "trust",
+        trust=trust_sentence(shown, replayed_year),
+        methods_table=MethodsTable([MethodMeasures(*each) for each in by_method.items()]),
+        calibration_chart=charts.calibration({scope.ranking.method: shown} if shown else by_method),
+        levels_chart=charts.enrolled_by_level({replayed_year: shown.by_level}) if shown else None,
+    )

@@ -1,0 +1,104 @@
+"""A committee's ranked list, and an applicant's page."""
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_tables2 import RequestConfig
+
+from admissions.accounts import access
+from admissions.accounts.audit import Action
+from admissions.catalogue import places
+from admissions.models import Ranking, Spelling, Year
+from admissions.reports.explanations import explain_score, trust_sentence
+from admissions.reports.ranked_list import ScoreFilter, ranked_scores, search_scores
+from admissions.runs.staleness import is_stale
+from admissions.web.department import department_page, kept_query, unranked_page
+from admissions.web.downloads import download
+from admissions.web.guards import Request, for_everyone
+from admissions.web.queries import filtered, requested_scope, search_box
+from admissions.web.tables.rankings import ChoiceListTable, RankingTable
+from admissions.web.wording import NOT_MERIT, PIECE_FAILED
+
+PAGE_SIZE = 100
+
+
+class RankingFilter(ScoreFilter):
+    q = search_box(gettext_lazy("Exam number or name"), search_scores)
+
+
+@for_everyone
+def home(request: Request) -> HttpResponse:
+    """A member lands on their department in its newest published year, and the office on the newest year."""
+    if request.user.is_office:
+        newest = Year.objects.order_by("year").last()
+        return redirect("year", newest.year) if newest else redirect("data")
+    departments = access.departments_in_use(request.user)
+    department_years = Spelling.objects.filter(department__in=departments).order_by("-year", "department__name")
+    published = department_years.filter(year__in=access.visible_runs(request.user).values("year"))
+    if landing := published.first() or department_years.first():
+        return redirect("ranking", landing.department_id, landing.year)
+    return render(request, "no_department.html")
+
+
+def _requested_list(request: Request, ranking: Ranking) -> tuple[RankingFilter, RankingTable]:
+    filters = RankingFilter(request.GET, ranked_scores([ranking]))
+    table = RankingTable(filtered(filters), query=kept_query(request))
+    return filters, RequestConfig(request, paginate=False).configure(table)
+
+
+@for_everyone
+def ranking(request: Request, department_id: int, year: int) -> HttpResponse:
+    scope = requested_scope(request, department_id, year)
+    if not (scope.ranking and scope.run):
+        return unranked_page(request, scope, "ranking")
+    filters, table = _requested_list(request, scope.ranking)
+    printing = "print" in request.GET
+    asked_for = scope.rankings.get(scope.method)
+    scope.record(Action.VIEWED, "ranking")
+    return department_page(
+        request,
+        "department/ranking.html",
+        scope,
+        "ranking",
+        filters=filters.form,
+        table=table if printing else table.paged(request, PAGE_SIZE),
+        printing=printing,
+        applications=scope.applications.count(),
+        trust=trust_sentence(scope.ranking.summary.backtest, scope.run.replayed_year),
+        stale=is_stale(scope.run),
+        gap=asked_for.gap if asked_for else PIECE_FAILED,
+    )
+
+
+@for_everyone
+def ranking_download(request: Request, department_id: int, year: int, extension: str) -> HttpResponse:
+    scope = requested_scope(request, department_id, year)
+    if not scope.ranking:
+        raise Http404
+    _filters, table = _requested_list(request, scope.ranking)
+    response = download(f"{scope.department.name} {year}", extension, {_("Ranking"): table.as_sheet()}, NOT_MERIT)
+    scope.record(Action.DOWNLOADED, "ranking")
+    return response
+
+
+@for_everyone
+def applicant(request: Request, department_id: int, year: int, applicant_id: int) -> HttpResponse:
+    scope = requested_scope(request, department_id, year)
+    record = scope.look_at_applicant(applicant_id)
+    return department_page(
+        request,
+        "department/applicant.html",
+        scope,
+        "ranking",
+        person=record.applicant,
+        score=record.score,
+        why=explain_score(record.score),
+        choices=ChoiceListTable(record.choices, department_id=department_id),
+        county=places.county(record.applicant.location),
+    )
+
+
+@for_everyone
+def about(request: Request) -> HttpResponse:
+    return render(request, "about.html")
