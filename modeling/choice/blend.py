@@ -1,116 +1,132 @@
-"""From a contest to a probability: a logistic model and boosted trees on the logit's own answer and what is behind it."""
+"""From a contest's features to log-odds: the mean of a logistic model and boosted trees, fitted on our past offers.
+
+The logistic model is steady where examples are few. The trees, which also see its answer, add what is not linear.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from modeling.choice.lists import Lists, total
-from modeling.choice.offers import Columns, Contest, informative, matrix
-from modeling.logistic import fit
+from modeling import logistic
+from modeling.choice.columns import Columns, take_rows, varying_names
+from modeling.choice.contests import Contests
+from modeling.choice.effort import Effort
+from modeling.choice.features import contest_features
+from modeling.choice.groups import group_sum
+from modeling.choice.table import ChoiceTable, recency_weights
+from modeling.choice.trees import BoostedTrees
 
-SIGNALS = (
-    *("list.size", "school.share_institution", "field.share_subject", "field.share_subdomain", "field.taste_lineage"),
-    *("field.taste_subject", "home.share_city", "home.same", "home.pull_city", "home.pull_institution"),
-    *("demand.share", "demand.growth", "demand.new", "utility"),
-)
-TOPICS = ("standing.", "elsewhere.", "ease.", "relative.", "record.")
-RIDGE = 30.0
-RECENCY = 0.1  # in a department's intercept, a year counts this much of the one after it
-INTERCEPT_RIDGE = 20.0
-# Nodes and weights for the integral of exp(-t) f(t) over t > 0, evenly spaced in log t.
-NODES = np.exp(np.linspace(-7, 2.5, 14))
-WEIGHTS = NODES * np.exp(-NODES) / (NODES @ np.exp(-NODES))
+LINEAR_RIDGE = 30.0
+FURTHEST = 5  # standard deviations: a value far outside anything seen must not run away with the linear model
+LEAST_SPREAD = 1e-6
+TOTAL_LEARNING_RATE = 8.0  # shared evenly among the trees
+TREE_SETTINGS = {"max_leaf_nodes": 14, "min_samples_leaf": 80, "l2_regularization": 30, "max_features": 0.3}
 
-
-def odds_against(contest: Contest) -> tuple[np.ndarray, np.ndarray]:
-    """The odds on each rival, and on "none of them", against us."""
-    utility = contest.columns["utility"]
-    return np.exp(contest.rival_utility - utility[contest.owner]), np.exp(-utility)
+SHIFT_DECAY = 0.1  # in a shift, a year counts this much of the one after it
+UNIVERSITY_SHIFT_RIDGE = 1.0
+DEPARTMENT_SHIFT_RIDGE = 20.0
 
 
-def chance_by_logit(contest: Contest) -> np.ndarray:
-    """The logit's chance for us, averaged over every set of rival offers.
+class LinearModel:
+    """A logistic model on standardised columns. An unknown value counts as the mean, plus an effect of being unknown."""
 
-    1 / (1 + x) is the integral of exp(-t) exp(-t x), under which independent offers become a product.
-    """
-    odds, none = odds_against(contest)
+    def __init__(self, columns: list[np.ndarray], enrolled: np.ndarray, weight: np.ndarray) -> None:
+        self.means = [np.nanmean(values) for values in columns]
+        self.spreads = [np.nanstd(values) + LEAST_SPREAD for values in columns]
+        self.has_gaps = [np.isnan(values).any() for values in columns]
+        inputs = np.array(self._inputs(columns), dtype=float).T
+        self.intercept, *self.slopes = logistic.fit(inputs, enrolled, LINEAR_RIDGE, weight).weights
 
-    def survives(t: float) -> np.ndarray:
-        each = np.log(1 - contest.offer + contest.offer * np.exp(-t * odds) + 1e-12)
-        return np.exp(np.bincount(contest.owner, each, len(none)) - t * none)
+    def _inputs(self, columns: list[np.ndarray]) -> list[np.ndarray]:
+        inputs = []
+        for values, mean, spread, has_gaps in zip(columns, self.means, self.spreads, self.has_gaps, strict=True):
+            is_unknown = np.isnan(values)
+            standardised = ((values - mean) / spread).clip(-FURTHEST, FURTHEST)
+            standardised[is_unknown] = 0
+            inputs.append(standardised)
+            if has_gaps:
+                inputs.append(is_unknown)
+        return inputs
 
-    return WEIGHTS @ np.array([survives(t) for t in NODES])
-
-
-def features(lists: Lists, contest: Contest) -> Columns:
-    owner, rival, offer = contest.owner, contest.rival, contest.offer
-    ours, (odds, none) = contest.focal[owner], odds_against(contest)
-    threat, worst = offer * odds / (1 + odds), np.zeros(len(none))
-    np.maximum.at(worst, owner, threat)
-
-    def summed(values: np.ndarray) -> np.ndarray:
-        return np.bincount(owner, values, len(none))
-
-    return {name: values for name, values in contest.columns.items() if name in SIGNALS or name.startswith(TOPICS)} | {
-        "rivals.logit": logit(chance_by_logit(contest).clip(1e-3, 1 - 1e-3)),
-        "rivals.all_offer": -np.log(summed(odds) + none + 0.01),
-        "rivals.mean_offer": -np.log(summed(offer * odds) + none + 0.01),
-        "rivals.offers": summed(offer),
-        "rivals.threat": summed(threat),
-        "rivals.worst": worst,
-        "rivals.no_threat": np.log(np.exp(summed(np.log1p(-0.99 * threat))) + 1e-3),
-        "rivals.ours": summed(threat * lists.ours[rival]),
-        "rivals.harder": summed(offer * (contest.rival_ease < contest.columns["ease.offered"][owner])),
-        **{
-            f"rivals.same_{t}": summed(threat * (lists.codes[t][ours] == lists.codes[t][rival]))
-            for t in ("subject", "subdomain", "city")
-        },
-    }
-
-
-def recent_shift(lists: Lists, rows: np.ndarray, score: np.ndarray, fitted: np.ndarray) -> np.ndarray:
-    """An intercept for the university and a shrunken one for each department, mostly from the last year's residuals."""
-    weight = np.where(fitted, RECENCY ** (lists.age[rows] - lists.age[rows][fitted].min()).clip(0), 0)
-    chance, lineage = expit(score), lists.codes["lineage"][rows]
-    residual, variance = weight * (np.nan_to_num(lists.enrolled[rows]) - chance), weight * chance * (1 - chance)
-    overall = residual.sum() / (variance.sum() + 1)
-    return overall + total(lineage, residual - overall * variance) / (total(lineage, variance) + INTERCEPT_RIDGE)
+    def log_odds(self, columns: list[np.ndarray]) -> np.ndarray:
+        log_odds = np.full(len(columns[0]), self.intercept)
+        for slope, values in zip(self.slopes, self._inputs(columns), strict=True):
+            log_odds += slope * values
+        return log_odds
 
 
 class Blend:
-    """`score` is the log-odds for each of the contest's rows; `rescore` answers what-ifs about the scored year's."""
+    """Both models, fitted on the features that vary among the examples."""
 
-    def __init__(self, lists: Lists, contest: Contest) -> None:
-        columns, past = features(lists, contest), lists.past[contest.focal]
-        outcome, weight = lists.enrolled[contest.focal][past], lists.weight[contest.focal][past]
-        self.names = informative(columns, past)
-        raw = matrix({name: columns[name] for name in self.names} or {"nothing": np.zeros(len(past))})
-        self.centre, self.spread = np.nanmean(raw[past], axis=0), np.nanstd(raw[past], axis=0) + 1e-6
-        self.gaps = np.isnan(raw[past]).any(axis=0)
-        self.linear = fit(self._standard(raw[past]), outcome, RIDGE, weight).weights
-        self.trees = HistGradientBoostingClassifier(
-            max_iter=160, learning_rate=0.05, max_leaf_nodes=14, min_samples_leaf=80, l2_regularization=30,
-            max_features=0.3, max_bins=63, early_stopping=False, random_state=0,
-        ).fit(np.column_stack([raw[past], self._linear(raw[past])]), outcome, sample_weight=weight)  # fmt: skip
-        score = self._blend(raw)
-        shift = recent_shift(lists, contest.focal, score, past)
-        self.score, self.shift = score + shift, shift[~past]
-
-    def _standard(self, raw: np.ndarray) -> np.ndarray:
-        """Clipped, so that a value far outside anything seen cannot run away with the linear model."""
-        return np.hstack(
-            [np.nan_to_num((raw - self.centre) / self.spread).clip(-5, 5), np.isnan(raw[:, self.gaps])]
-        ).astype(float)
-
-    def _linear(self, raw: np.ndarray) -> np.ndarray:
-        return self._standard(raw) @ self.linear[1:] + self.linear[0]
-
-    def _blend(self, raw: np.ndarray) -> np.ndarray:
-        linear = self._linear(raw)
-        return (linear + self.trees.decision_function(np.column_stack([raw, linear]))) / 2
-
-    def rescore(self, columns: Columns) -> np.ndarray:
-        return (
-            self._blend(matrix({name: columns[name] for name in self.names} or {"nothing": np.zeros(len(self.shift))}))
-            + self.shift
+    def __init__(self, examples: Columns, enrolled: np.ndarray, weight: np.ndarray, effort: Effort) -> None:
+        self.names = varying_names(examples)
+        columns = self._columns(examples)
+        self.linear = LinearModel(columns, enrolled, weight)
+        linear_log_odds = self.linear.log_odds(columns).astype(np.float32)
+        tree_count = effort.blend_trees(len(enrolled))
+        estimator = HistGradientBoostingClassifier(
+            max_iter=tree_count, learning_rate=TOTAL_LEARNING_RATE / tree_count, **TREE_SETTINGS
         )
+        self.trees = BoostedTrees(estimator, [*columns, linear_log_odds], enrolled, weight)
+
+    def _columns(self, features: Columns) -> list[np.ndarray]:
+        if not self.names:  # a constant column, with which both models give everybody the past yield
+            return [np.zeros(len(features["utility"]), np.float32)]
+        return [features[name].astype(np.float32, copy=False) for name in self.names]
+
+    def log_odds(self, features: Columns) -> np.ndarray:
+        columns = self._columns(features)
+        by_linear = self.linear.log_odds(columns)
+        by_trees = self.trees.predict([*columns, by_linear.astype(np.float32)])
+        return (by_linear + by_trees) / 2
+
+
+@dataclass(frozen=True)
+class ScoredContests:
+    """Contests with their features and log-odds. Those are the blend's answer plus `shift`: see `recent_shift`."""
+
+    contests: Contests
+    features: Columns
+    blend: Blend
+    shift: np.ndarray
+    log_odds: np.ndarray
+
+    def select(self, is_kept: np.ndarray) -> "ScoredContests":
+        features = take_rows(self.features, is_kept)
+        contests = self.contests.select(is_kept)
+        return ScoredContests(contests, features, self.blend, self.shift[is_kept], self.log_odds[is_kept])
+
+    def chances_if(self, features: Columns) -> np.ndarray:
+        """The chances that the same contests would get with other features."""
+        return expit(self.blend.log_odds(features) + self.shift)
+
+
+def score_contests(table: ChoiceTable, contests: Contests, effort: Effort) -> ScoredContests:
+    """Fit the blend on the past contests, and score all of them."""
+    features = contest_features(table, contests)
+    is_past = table.is_past[contests.rows]
+    past_rows = contests.rows[is_past]
+    blend = Blend(take_rows(features, is_past), table.enrolled[past_rows], table.weight[past_rows], effort)
+    log_odds = blend.log_odds(features)
+    shift = recent_shift(table, contests.rows, log_odds, is_past)
+    return ScoredContests(contests, features, blend, shift, log_odds + shift)
+
+
+def recent_shift(table: ChoiceTable, rows: np.ndarray, log_odds: np.ndarray, is_example: np.ndarray) -> np.ndarray:
+    """What to add to each row's log-odds for how far off they were lately, in the university and in its department.
+
+    Tastes drift, and a model of several years lags behind. Each of the two shifts is one Newton step for an intercept
+    with a ridge, mostly on the last year's examples.
+    """
+    weight = recency_weights(table.years_ago[rows], is_example, SHIFT_DECAY)
+    chance = expit(log_odds)
+    residual = weight * (np.nan_to_num(table.enrolled[rows]) - chance)
+    variance = weight * chance * (1 - chance)
+    university_shift = residual.sum() / (variance.sum() + UNIVERSITY_SHIFT_RIDGE)
+
+    lineage = table.trait("lineage")[rows]
+    residual_left = group_sum(lineage, residual - university_shift * variance)
+    department_shift = residual_left / (group_sum(lineage, variance) + DEPARTMENT_SHIFT_RIDGE)
+    return university_shift + department_shift

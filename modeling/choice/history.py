@@ -1,69 +1,160 @@
-"""What past outcomes say about each choice.
+"""What past outcomes say about each choice: its utility, and its department's record.
 
-A past choice gets its values from the other applicants only, so that the models stacked on top are trained on
-numbers as uncertain as the scored year's.
+Past applicants are dealt into folds, and each fold gets its values from the other folds. So the models stacked on top
+are trained on numbers as uncertain as the scored year's, which come from all the folds.
 """
 
-import numpy as np
-import pandas as pd
+from collections import defaultdict
 
-from modeling.choice.lists import Lists, shrunk_mean, total
-from modeling.choice.signals import SHARED, Signals
-from modeling.choice.utility import Utility
+import numpy as np
+from scipy import sparse
+
+from modeling.choice.columns import Columns, in_single_precision, nan_as_zero
+from modeling.choice.groups import LEAST_WEIGHT, UNKNOWN, group_sum
+from modeling.choice.signals import LIKING_TOPICS, Signals
+from modeling.choice.table import ChoiceTable
+from modeling.choice.utility import Design, Objective, fit_weights
 from modeling.market import ACCEPTED, REJECTED, UNDECIDED, WAITLISTED
 
 FOLDS = 4
+SCORED_FOLD = FOLDS  # the scored year's choices, which have no outcomes to hold out
+
 EASES = ("ease.offered", "ease.accepted", "ease.rejected")
+EASE_SWEEPS = 6
+# Ridges, each as the number of choices that a group needs to keep half of its effect.
+EASE_PERSON_RIDGE = 0.5
+EASE_TRAIT_RIDGES = {"institution": 3, "subject": 10, "lineage": 3}
+
+# How many choices' worth of the wider average go into a department's record.
+REACH_STRENGTH = 1e-3
+OFFERED_STRENGTH = 3
+YIELD_STRENGTH = 10
+INSTITUTION_YIELD_STRENGTH = 5
+REACH_RECENCY = 3  # a power of the years' weights: old wait lists say little about the next
 
 
-def history(lists: Lists, signals: Signals) -> dict[str, np.ndarray]:
-    """Each choice's `utility` (and as `utility.TOPIC` its part from each topic), and its department's record."""
-    utility, lineage = Utility(lists, signals), lists.codes["lineage"]
-    decided = np.where(lists.decision == UNDECIDED, np.nan, 1.0)
-    outcomes = lists.offered, decided * (lists.decision == ACCEPTED), decided * (lists.decision == REJECTED)
-    taken = np.where(lists.offered == 1, lists.enrolled, np.nan)
-    deepest = np.where(lists.offered == 1, np.where(lists.decision == WAITLISTED, lists.position, 0), np.nan)
-    reach = np.log1p(pd.Series(deepest).groupby(lists.intake).transform("max").to_numpy())
-
-    found: dict[str, np.ndarray] = {}
-    fold = np.where(lists.past, lists.person % FOLDS, FOLDS)
-    for held_out in range(FOLDS + 1):
-        weight, rows = lists.weight * (fold != held_out), np.flatnonzero(fold == held_out)
-        values = {name: _ease(lists, outcome, weight) for name, outcome in zip(EASES, outcomes, strict=True)} | {
-            "record.reach": shrunk_mean(lineage, reach, weight**3, 1e-3),
-            "record.offered": shrunk_mean(lineage, lists.offered, weight, 3),
-            "record.yield": shrunk_mean(
-                lineage, taken, weight, 10, shrunk_mean(lists.codes["institution"], taken, weight, 5)
-            ),
-            "record.seen": np.log1p(total(lineage, lists.weight)),
-        }
-        weights = utility.fit(weight)
-        values = {name: column[rows] for name, column in values.items()} | {"utility": utility.of(weights, rows)}
-        if held_out == FOLDS:
-            values |= {f"utility.{topic}": utility.of(weights * (utility.topics == topic), rows) for topic in SHARED}
-        for name, column in values.items():
-            found.setdefault(name, np.zeros(lists.rows))[rows] = column
-    return found
+def read_history(table: ChoiceTable, signals: Signals) -> Columns:
+    """The columns `utility`, `ease.*` and `record.*`; for the scored year also `utility.TOPIC`, that topic's part."""
+    fold = np.where(table.is_past, table.person % FOLDS, SCORED_FOLD)
+    return _utilities(table, signals, fold) | _records(table, fold)
 
 
-def _ease(lists: Lists, outcome: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """How much likelier this outcome is at this department than elsewhere for the same applicant."""
-    rows = np.flatnonzero((weight > 0) & ~np.isnan(outcome))
-    if not len(rows) or not np.ptp(outcome[rows]):
-        return np.zeros(lists.rows)
-    weight = weight[rows]
-    residual = outcome[rows] - np.average(outcome[rows], weights=weight)
-    ridges = [
-        (lists.person, weight.mean() / 2),
-        *((lists.codes[t] + 1, r) for t, r in (("institution", 3), ("subject", 10), ("lineage", 3))),
-    ]
-    terms = [
-        (code[rows], np.bincount(code[rows], weight, code.max() + 1) + ridge, np.zeros(code.max() + 1))
-        for code, ridge in ridges
-    ]
-    for _ in range(6):  # backfitting
-        for code, size, effect in terms:
-            residual += effect[code]
-            effect[:] = np.bincount(code, weight * residual, len(size)) / size
-            residual -= effect[code]
-    return np.sum([effect[code] for (code, _), (_, _, effect) in zip(ridges[1:], terms[1:], strict=True)], axis=0)
+def _utilities(table: ChoiceTable, signals: Signals, fold: np.ndarray) -> Columns:
+    """Every fit starts from zero, because another fold's weights have seen this fold's outcomes."""
+    design = Design(table, signals)
+    columns: Columns = defaultdict(lambda: np.zeros(len(table)))
+    for held_out in range(SCORED_FOLD + 1):
+        weights = fit_weights(Objective(table, design, table.weight * (fold != held_out)))
+        rows = np.flatnonzero(fold == held_out)
+        held_out_terms = design.terms_of(rows)
+        columns["utility"][rows] = held_out_terms.utilities(weights)
+        if held_out == SCORED_FOLD:
+            for topic in LIKING_TOPICS:
+                columns[f"utility.{topic}"][rows] = held_out_terms.utilities(weights * (design.topics == topic))
+    return dict(columns)
+
+
+def _records(table: ChoiceTable, fold: np.ndarray) -> Columns:
+    """Each record is worked out for every fold and department, and a choice then looks up its own."""
+    if_decided = np.where(table.decision == UNDECIDED, np.nan, 1.0)
+    enrolled_if_offered = np.where(table.offered == 1, table.enrolled, np.nan)
+
+    def tally(outcome: np.ndarray, weight: np.ndarray = table.weight) -> _Tally:
+        return _Tally(table, fold, outcome, weight)
+
+    taken = tally(enrolled_if_offered)
+    institution_yield = taken.shrunk_mean("institution", INSTITUTION_YIELD_STRENGTH)
+    reach = tally(_wait_list_reach(table), table.weight**REACH_RECENCY)
+    by_fold_and_department = {
+        "ease.offered": _ease(table, fold, table.offered),
+        "ease.accepted": _ease(table, fold, if_decided * (table.decision == ACCEPTED)),
+        "ease.rejected": _ease(table, fold, if_decided * (table.decision == REJECTED)),
+        "record.reach": reach.shrunk_mean("lineage", REACH_STRENGTH),
+        "record.offered": tally(table.offered).shrunk_mean("lineage", OFFERED_STRENGTH),
+        "record.yield": taken.shrunk_mean("lineage", YIELD_STRENGTH, prior=institution_yield),
+    }
+    columns = {
+        name: record[fold, table.department] for name, record in in_single_precision(by_fold_and_department).items()
+    }
+    columns["record.seen"] = np.log1p(group_sum(table.trait("lineage"), table.weight)).astype(np.float32)
+    return columns
+
+
+def _wait_list_reach(table: ChoiceTable) -> np.ndarray:
+    """For each choice, the log of the last wait-list position to which its department made an offer that year."""
+    offers = np.flatnonzero(table.offered == 1)
+    wait_list_position = np.where(table.decision[offers] == WAITLISTED, table.position[offers], 0)
+    last_position = np.full(table.intake.max() + 1, np.nan)
+    np.fmax.at(last_position, table.intake[offers], wait_list_position)  # fmax passes over NaN
+    return np.log1p(last_position)[table.intake]
+
+
+class _Tally:
+    """An outcome's weighted sums and weights, with a row for each held-out fold and a column for each department."""
+
+    def __init__(self, table: ChoiceTable, fold: np.ndarray, outcome: np.ndarray, weight: np.ndarray) -> None:
+        self.traits = table.department_traits
+        shape = (SCORED_FOLD + 1, len(table.departments))
+        cell = np.ravel_multi_index((fold, table.department), shape)
+        other_folds = 1 - np.eye(SCORED_FOLD + 1)
+
+        def sum_over_other_folds(values: np.ndarray) -> np.ndarray:
+            return other_folds @ np.bincount(cell, values, minlength=np.prod(shape)).reshape(shape)
+
+        self.sums = sum_over_other_folds(weight * nan_as_zero(outcome))
+        self.weights = sum_over_other_folds(weight * ~np.isnan(outcome))
+
+    def shrunk_mean(self, trait: str, strength: float, prior: np.ndarray | None = None) -> np.ndarray:
+        """The mean over the departments that share a trait, pulled towards `prior`, or else the overall mean."""
+        if prior is None:
+            prior = self.sums.sum(axis=1, keepdims=True) / self.weights.sum(axis=1, keepdims=True).clip(LEAST_WEIGHT)
+        sums = np.array([group_sum(self.traits[trait], of_fold) for of_fold in self.sums])
+        weights = np.array([group_sum(self.traits[trait], of_fold) for of_fold in self.weights])
+        return (sums + strength * prior) / (weights + strength)
+
+
+def _ease(table: ChoiceTable, fold: np.ndarray, outcome: np.ndarray) -> np.ndarray:
+    """How much likelier a yes-or-no outcome is at a department than elsewhere, for the same applicant.
+
+    The result has a row for each held-out fold and a column for each department.
+    """
+    weight = table.weight * ~np.isnan(outcome)
+    weights = sparse.csr_array((weight, table.department, table.list_bounds))
+    successes = sparse.csr_array((weight * nan_as_zero(outcome), table.department, table.list_bounds))
+    person_fold = fold[table.list_bounds[:-1]]
+    eases = []
+    for held_out in range(SCORED_FOLD + 1):
+        people = np.flatnonzero((person_fold != held_out) & (person_fold != SCORED_FOLD))
+        eases.append(_fit_ease(table, weights[people], successes[people]))
+    return np.array(eases)
+
+
+def _fit_ease(table: ChoiceTable, weights: sparse.csr_array, successes: sparse.csr_array) -> np.ndarray:
+    """Each department's ease, from the weights of all outcomes and of the successes, by person and department.
+
+    A plain rate would mistake a department with strong applicants for an easy one. So this is a ridge regression of
+    the outcome on an effect for the person, and effects for the department's school, subject and lineage, whose sum
+    is the ease. It is solved by backfitting: each set of effects in turn is fitted to what the others leave.
+    """
+    ease = np.zeros(len(table.departments))
+    total_weight, total_successes = weights.data.sum(), successes.data.sum()
+    if total_successes in (0, total_weight):
+        return ease
+
+    rate = total_successes / total_weight
+    person_weight, department_weight = weights.sum(axis=1), weights.sum(axis=0)
+    person_excess = successes.sum(axis=1) - rate * person_weight
+    department_excess = successes.sum(axis=0) - rate * department_weight
+    person_ridge = EASE_PERSON_RIDGE * total_weight / np.count_nonzero(weights.data)
+
+    effects = {trait: np.zeros(len(ease)) for trait in EASE_TRAIT_RIDGES}
+    for _ in range(EASE_SWEEPS):
+        person_effect = (person_excess - weights @ ease) / (person_weight + person_ridge)
+        excess_beyond_people = department_excess - person_effect @ weights
+        for trait, ridge in EASE_TRAIT_RIDGES.items():
+            group = table.department_traits[trait] - UNKNOWN  # the unknown are a group of their own
+            other_effects = ease - effects[trait]
+            unexplained = excess_beyond_people - department_weight * other_effects
+            effects[trait] = group_sum(group, unexplained) / (group_sum(group, department_weight) + ridge)
+            ease = other_effects + effects[trait]
+    return ease

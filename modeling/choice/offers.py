@@ -1,31 +1,44 @@
-"""Each of our applications with its rivals, and the chance that each of those makes an offer, at one stage."""
+"""The chance that a rival makes an offer.
 
-from dataclasses import dataclass
+An acceptance is an offer, and a rejection or a withdrawal is none. For a wait-listed or undecided rival, boosted trees
+learn the chance from past years: from how selective both departments are, and from where the applicant stands.
+"""
 
 import numpy as np
-import pandas as pd
 from sklearn.ensemble import HistGradientBoostingRegressor
 
+from modeling.choice.columns import Columns, in_single_precision, varying_names
+from modeling.choice.effort import Effort
 from modeling.choice.history import EASES
-from modeling.choice.lists import Lists, shrunk_mean, tally, total
-from modeling.choice.utility import availability
-from modeling.market import ACCEPTED, REJECTED, UNDECIDED, WAITLISTED, WITHDRAWN
+from modeling.choice.table import ChoiceTable
+from modeling.choice.trees import BoostedTrees
+from modeling.choice.utility import offer_shares
+from modeling.market import ACCEPTED, UNDECIDED, WAITLISTED
 
-Columns = dict[str, np.ndarray]
-MOST_PAIRS = 150_000
-ABOUT_RIVAL = (
-    *("standing.decision", "standing.depth", "standing.position", "standing.share", "standing.surprise"),
-    *(
-        "elsewhere.depth",
-        "elsewhere.rejected",
-        "elsewhere.margin",
-        "ease.offered",
-        "ease.rejected",
-        "relative.ease.offered",
-    ),
-    *("record.reach", "record.offered", "record.seen", "demand.growth", "list.size"),
+BATCH_PAIRS = 100_000  # described at one time, to bound the memory
+CHANCE_WITHOUT_EXAMPLES = 0.5
+TREE_SETTINGS = {"max_iter": 50, "learning_rate": 0.18, "min_samples_leaf": 100}
+
+# What the trees see of a pair: columns of the rival, columns of our application, differences and shared traits.
+RIVAL_COLUMNS = (
+    "standing.decision",
+    "standing.depth",
+    "standing.position",
+    "standing.share",
+    "standing.surprise",
+    "elsewhere.depth",
+    "elsewhere.rejected",
+    "elsewhere.margin",
+    "ease.offered",
+    "ease.rejected",
+    "relative.ease.offered",
+    "record.reach",
+    "record.offered",
+    "record.seen",
+    "demand.growth",
+    "list.size",
 )
-ABOUT_US = (
+OUR_COLUMNS = (
     "standing.decision",
     "standing.depth",
     "standing.share",
@@ -33,112 +46,52 @@ ABOUT_US = (
     "relative.ease.offered",
     "record.offered",
 )
+COMPARED_COLUMNS = (*EASES, "utility")
+COMPARED_TRAITS = ("institution", "subject", "subdomain", "city")
 
 
-@dataclass(frozen=True)
-class Contest:
-    """`focal` are rows of ours, with their `columns`. Each pair has its `owner` (a position in `focal`) and its `rival` row."""
+def offer_chances(
+    table: ChoiceTable,
+    columns: Columns,
+    decision: np.ndarray,
+    our_rows: np.ndarray,
+    rival_rows: np.ndarray,
+    effort: Effort,
+) -> np.ndarray:
+    """For each pair of one of `our_rows` and its partner in `rival_rows`, the chance that the rival makes an offer."""
 
-    focal: np.ndarray
-    columns: Columns
-    owner: np.ndarray
-    rival: np.ndarray
-    rival_utility: np.ndarray
-    rival_ease: np.ndarray
-    offer: np.ndarray
+    def describe(pairs: np.ndarray) -> Columns:
+        return _describe_pairs(table, columns, our_rows[pairs], rival_rows[pairs])
 
-    def only(self, keep: np.ndarray) -> "Contest":
-        pairs, columns = keep[self.owner], {name: values[keep] for name, values in self.columns.items()}
-        about_pairs = (values[pairs] for values in (self.rival, self.rival_utility, self.rival_ease, self.offer))
-        return Contest(self.focal[keep], columns, (keep.cumsum() - 1)[self.owner[pairs]], *about_pairs)
+    rival_decision = decision[rival_rows]
+    chances = (rival_decision == ACCEPTED).astype(float)
+    open_pairs = np.flatnonzero((rival_decision == WAITLISTED) | (rival_decision == UNDECIDED))
 
+    past_pairs = open_pairs[table.is_past[our_rows[open_pairs]]]
+    past_pairs = past_pairs[:: len(past_pairs) // effort.most_offer_examples + 1]
+    examples = describe(past_pairs)
+    offered = offer_shares(table)[rival_rows[past_pairs]]
+    names = varying_names(examples)
+    if not names:
+        chances[open_pairs] = offered.mean() if len(offered) else CHANCE_WITHOUT_EXAMPLES
+        return chances
 
-def merit_rank(lists: Lists, decision: np.ndarray) -> np.ndarray:
-    """The place on one list made of the accepted and then the wait-listed."""
-    accepted = total(lists.intake, decision == ACCEPTED)
-    return np.select(
-        [decision == ACCEPTED, decision == WAITLISTED], [lists.position, accepted + lists.position], np.nan
-    )
-
-
-def _standing(lists: Lists, known: Columns, decision: np.ndarray) -> Columns:
-    """Where the applicant stands on this list, and on their other lists."""
-    position = np.select(
-        [decision == ACCEPTED, decision == WAITLISTED], [-(lists.position**-0.5), np.log1p(lists.position)], np.nan
-    )
-    depth = position - known["record.reach"]
-    share = pd.Series(merit_rank(lists, decision)).groupby(lists.intake).rank().to_numpy() / tally(lists.intake)
-    decided = np.where(decision == UNDECIDED, np.nan, 1.0)
-    ability, depth_elsewhere = lists.rest(-share - known["ease.offered"]), lists.rest(depth)
-    return {
-        "standing.decision": decided * decision,
-        "standing.position": position,
-        "standing.depth": depth,
-        "standing.share": share,
-        "standing.surprise": depth - shrunk_mean(lists.intake, depth - depth_elsewhere, np.ones(lists.rows), 5, 0.0),
-        "elsewhere.ability": ability,
-        "elsewhere.margin": ability + known["ease.offered"],
-        "elsewhere.depth": depth_elsewhere,
-        "elsewhere.rejected": lists.rest(decided * (decision == REJECTED)),
-        "elsewhere.accepted": lists.rest(decided * (decision == ACCEPTED)),
-    }
+    weight = table.weight[our_rows[past_pairs]]
+    estimator = HistGradientBoostingRegressor(**TREE_SETTINGS)
+    trees = BoostedTrees(estimator, [examples[name] for name in names], offered, weight)
+    for start in range(0, len(open_pairs), BATCH_PAIRS):
+        pairs = open_pairs[start : start + BATCH_PAIRS]
+        described = describe(pairs)
+        chances[pairs] = trees.predict([described[name] for name in names]).clip(0, 1)
+    return chances
 
 
-def matrix(columns: Columns, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-    return np.column_stack([values[rows] for values in columns.values()]).astype(np.float32)
-
-
-def informative(columns: Columns, rows: np.ndarray) -> list[str]:
-    """The columns that vary among these rows."""
-    return [
-        name
-        for name, values in columns.items()
-        if len(known := values[rows][~np.isnan(values[rows])]) and np.ptp(known * 1.0) > 1e-6
-    ]
-
-
-def contest(lists: Lists, known: Columns, visible: np.ndarray) -> Contest:
-    """Only the decisions of the `visible` rows are read."""
-    decision = np.where(visible, lists.decision, UNDECIDED)
-    columns = known | _standing(lists, known, decision)
-    columns |= {f"relative.{name}": known[name] - lists.rest(known[name]) for name in (*EASES, "utility")}
-    focal = np.flatnonzero(lists.ours & (~lists.past | ((lists.offered == 1) & ~np.isnan(lists.enrolled))))
-    owner, rival = lists.companions(focal)
-    ours = focal[owner]
-
-    def about(pairs: np.ndarray) -> Columns:
-        a, b = ours[pairs], rival[pairs]
-        return (
-            {name: columns[name][b] for name in ABOUT_RIVAL}
-            | {f"our.{name}": columns[name][a] for name in ABOUT_US}
-            | {f"gap.{name}": columns[name][b] - columns[name][a] for name in (*EASES, "utility")}
-            | {
-                f"same.{t}": lists.codes[t][a] == lists.codes[t][b]
-                for t in ("institution", "subject", "subdomain", "city")
-            }
-        )
-
-    offer = (decision[rival] == ACCEPTED).astype(float)
-    open_ = ~np.isin(decision[rival], (ACCEPTED, REJECTED, WITHDRAWN))
-    training = np.flatnonzero(open_ & lists.past[ours])
-    training = training[:: len(training) // MOST_PAIRS + 1]
-    offered, examples = availability(lists)[rival[training]], about(training)
-    offer[open_] = offered.mean() if len(offered) else 0.5
-    if names := informative(examples, np.arange(len(training))):
-        model = HistGradientBoostingRegressor(
-            max_iter=50, learning_rate=0.18, min_samples_leaf=100, max_bins=63, early_stopping=False, random_state=0
-        )
-        model.fit(matrix({name: examples[name] for name in names}), offered, sample_weight=lists.weight[ours[training]])
-        for pairs in np.array_split(np.flatnonzero(open_), open_.sum() // MOST_PAIRS + 1):
-            offer[pairs] = model.predict(
-                matrix({name: values for name, values in about(pairs).items() if name in names})
-            ).clip(0, 1)
-    return Contest(
-        focal,
-        {name: values[focal] for name, values in columns.items()},
-        owner,
-        rival,
-        known["utility"][rival],
-        known["ease.offered"][rival],
-        offer,
-    )
+def _describe_pairs(table: ChoiceTable, columns: Columns, our_rows: np.ndarray, rival_rows: np.ndarray) -> Columns:
+    described = {name: columns[name][rival_rows] for name in RIVAL_COLUMNS}
+    for name in OUR_COLUMNS:
+        described[f"our.{name}"] = columns[name][our_rows]
+    for name in COMPARED_COLUMNS:
+        described[f"gap.{name}"] = columns[name][rival_rows] - columns[name][our_rows]
+    for trait in COMPARED_TRAITS:
+        described[f"same.{trait}"] = table.share_trait(trait, our_rows, rival_rows)
+    return in_single_precision(described)

@@ -1,75 +1,145 @@
-"""Why a probability is what it is: the fitted model is asked again with one thing made typical, or one rival gone."""
+"""Why a probability is what it is, and where the rest of it goes.
 
+A reason is the answer to a what-if: the fitted model is asked again, with one topic made typical of the department's
+applicants, or without the strongest rival's offer. The reason's effect is the real chance less that one.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 from scipy.special import expit
 
-from modeling.choice.blend import Blend, features, odds_against
-from modeling.choice.lists import Lists, shrunk_mean
-from modeling.choice.offers import Columns, Contest
-from modeling.choice.signals import SHARED
-from modeling.results import Destination, Reason
+from modeling.choice.blend import ScoredContests
+from modeling.choice.columns import Columns
+from modeling.choice.contests import Contests
+from modeling.choice.features import contest_features
+from modeling.choice.groups import shrunk_mean
+from modeling.choice.signals import LIKING_TOPICS
+from modeling.choice.table import ChoiceTable
+from modeling.results import Destination, Reason, Topic
 
-MOST = 4
-LEAST = 0.01
+MOST_SHOWN = 4  # reasons, or destinations, for one applicant
+LEAST_SHOWN = 0.01  # of probability
+DECIMALS = 3
+TYPICAL_STRENGTH = 1e-6  # next to no shrinking: the typical value is the department's mean
+COMPETITION_PREFIXES = ("rivals.", "relative.", "elsewhere.", "list.")
+
+Item = TypeVar("Item")
 
 
-def explain(
-    lists: Lists, contest: Contest, blend: Blend, chance: np.ndarray
-) -> list[tuple[tuple[Reason, ...], tuple[Destination, ...]]]:
-    """For each row of a contest that holds only the scored year: its `reasons` and `elsewhere`.
+def find_reasons(table: ChoiceTable, scored: ScoredContests) -> list[tuple[Reason, ...]]:
+    """Each contest's reasons, the strongest first. `scored` holds the scored year's contests only."""
+    contests = scored.contests
+    strongest = _strongest_rivals(contests)
+    chance = expit(scored.log_odds)
+    effects = {topic: chance - scored.chances_if(features) for topic, features in _what_ifs(table, scored, strongest)}
+    effects["rival"] = effects["rival"].clip(max=0)  # the trees' noise aside, a rival cannot help
 
-    A reason is a topic, the change in probability that it makes, and for `rival` the department. `elsewhere` shares
-    out the rest of the probability among the likeliest departments, with None for enrolling nowhere on the list.
+    # A candidate for every topic and contest, in one long array.
+    topic = np.repeat(list(effects), len(contests)).astype(object)
+    contest = np.tile(np.arange(len(contests)), len(effects))
+    effect = np.concatenate(list(effects.values())).round(DECIMALS)
+    strongest_rival_id = np.full(len(contests), None)
+    strongest_rival_id[contests.rivals.contest[strongest]] = table.department_ids(contests.rivals.row[strongest])
+    rival_id = strongest_rival_id[contest]
+    rival_id[topic != "rival"] = None
+
+    shown = _worth_showing(contest, np.abs(effect))
+    reasons = map(Reason, topic[shown].tolist(), effect[shown].tolist(), rival_id[shown].tolist())
+    return _deal_out(reasons, contest[shown], len(contests))
+
+
+def find_destinations(table: ChoiceTable, contests: Contests, chance: np.ndarray) -> list[tuple[Destination, ...]]:
+    """Where else each applicant may enrol, the likeliest first.
+
+    The chance that they do not come is shared among the rivals and "nowhere", in the utility model's proportions.
     """
-    group, everybody = lists.intake[contest.focal], np.ones(len(contest.focal))
+    rivals = contests.rivals
+    # A candidate for every rival, and then for each contest's "nowhere", in one long array.
+    contest = np.concatenate([rivals.contest, np.arange(len(contests))])
+    department_id = np.concatenate([table.department_ids(rivals.row), np.full(len(contests), None)])
+    pull = np.concatenate([_rival_pulls(contests), contests.nowhere_odds() / _expected_odds(contests)])
+    probability_per_pull = (1 - chance) / np.bincount(contest, pull)
+    probability = (pull * probability_per_pull[contest]).round(DECIMALS)
 
-    def typical(values: np.ndarray) -> np.ndarray:
-        return np.where(np.isnan(values), np.nan, shrunk_mean(group, values, everybody, 1e-6))
+    shown = _worth_showing(contest, probability)
+    destinations = map(Destination, department_id[shown].tolist(), probability[shown].tolist())
+    return _deal_out(destinations, contest[shown], len(contests))
 
-    def made_typical(columns: Columns, *topics: str) -> Columns:
-        return {name: typical(values) if name.startswith(topics) else values for name, values in columns.items()}
 
-    actual = features(lists, contest)
-    what_ifs = {
-        "competition": made_typical(actual, "rivals.", "relative.", "elsewhere.", "list."),
-        "standing": made_typical(actual, "standing."),
-    }
-    for topic in SHARED:
-        part, columns = contest.columns[f"utility.{topic}"], made_typical(contest.columns, f"{topic}.")
-        moved = {name: columns[name] - part + typical(part) for name in ("utility", "relative.utility")}
-        what_ifs[topic] = features(lists, replace(contest, columns=columns | moved))
+def _what_ifs(table: ChoiceTable, scored: ScoredContests, strongest: np.ndarray) -> Iterator[tuple[Topic, Columns]]:
+    """Each topic, with the features that the contests would have if it played no part."""
+    contests = scored.contests
+    intake = table.intake[contests.rows]
+    yield "competition", _make_typical(scored.features, COMPETITION_PREFIXES, intake)
+    yield "standing", _make_typical(scored.features, ("standing.",), intake)
+    for topic in LIKING_TOPICS:
+        yield topic, contest_features(table, _with_typical_liking(contests, topic, intake))
+    yield "rival", contest_features(table, _without_offers(contests, strongest))
 
-    odds, none = odds_against(contest)
-    pull = contest.offer * odds
-    pull /= (np.bincount(contest.owner, pull, len(none)) + none + 1)[contest.owner] - pull + odds
-    order = np.lexsort((-pull, contest.owner))
-    strongest = order[np.diff(contest.owner[order], prepend=-1) > 0]
-    what_ifs["rival"] = features(
-        lists, replace(contest, offer=contest.offer * ~np.isin(np.arange(len(pull)), strongest))
-    )
 
-    base = expit(blend.rescore(actual))
-    effects = np.column_stack([base - expit(blend.rescore(columns)) for columns in what_ifs.values()]).round(3)
-    effects[:, -1] = effects[:, -1].clip(max=0)  # the trees' noise aside, a rival cannot help
-    nowhere = none / (np.bincount(contest.owner, contest.offer * odds, len(none)) + none + 1)
-    scale = (1 - chance) / (np.bincount(contest.owner, pull, len(none)) + nowhere)
-    departments = lists.market.choices["department"].to_numpy()[contest.rival]
-    pairs = list(zip(departments[order].tolist(), (pull * scale[contest.owner])[order].round(3).tolist(), strict=True))
-    bounds, found = contest.owner.searchsorted(np.arange(len(none) + 1)).tolist(), []
-    for i, (row, rest) in enumerate(zip(effects.tolist(), (nowhere * scale).round(3).tolist(), strict=True)):
-        rivals: list[tuple[int | None, float]] = [*pairs[bounds[i] : bounds[i + 1]]]
-        reasons = [
-            Reason(t, e, rivals[0][0] if t == "rival" else None)
-            for t, e in zip(what_ifs, row, strict=True)
-            if abs(e) >= LEAST
-        ]
-        likely = sorted((pair for pair in [*rivals, (None, rest)] if pair[1] >= LEAST), key=lambda pair: -pair[1])
-        found.append(
-            (
-                tuple(sorted(reasons, key=lambda reason: -abs(reason.effect))[:MOST]),
-                tuple(Destination(*pair) for pair in likely[:MOST]),
-            )
-        )
-    return found
+def _typical(values: np.ndarray, intake: np.ndarray) -> np.ndarray:
+    """The department's mean in place of each known value."""
+    return np.where(np.isnan(values), np.nan, shrunk_mean(intake, values, TYPICAL_STRENGTH))
+
+
+def _make_typical(columns: Columns, prefixes: tuple[str, ...], intake: np.ndarray) -> Columns:
+    return columns | {name: _typical(values, intake) for name, values in columns.items() if name.startswith(prefixes)}
+
+
+def _with_typical_liking(contests: Contests, topic: Topic, intake: np.ndarray) -> Contests:
+    """The contests with one topic's signals made typical, and also that topic's part of our utility."""
+    columns = _make_typical(contests.columns, (f"{topic}.",), intake)
+    part = columns[f"utility.{topic}"]
+    change = _typical(part, intake) - part
+    for name in ("utility", "relative.utility"):
+        columns[name] = columns[name] + change
+    return replace(contests, columns=columns)
+
+
+def _without_offers(contests: Contests, rivals: np.ndarray) -> Contests:
+    offer_chance = contests.rivals.offer_chance.copy()
+    offer_chance[rivals] = 0
+    return replace(contests, rivals=replace(contests.rivals, offer_chance=offer_chance))
+
+
+def _expected_odds(contests: Contests) -> np.ndarray:
+    """For each contest, the sum of all its options' odds: 1 for us, and each rival's times its chance of an offer."""
+    of_rivals = contests.sum_over_rivals(contests.rivals.offer_chance * contests.rival_odds())
+    return of_rivals + contests.nowhere_odds() + 1
+
+
+def _rival_pulls(contests: Contests) -> np.ndarray:
+    """Roughly the chance that each rival gets the applicant: that of its offer, times its share of the odds if so."""
+    rivals, odds = contests.rivals, contests.rival_odds()
+    odds_of_others = _expected_odds(contests)[rivals.contest] - rivals.offer_chance * odds
+    return rivals.offer_chance * odds / (odds_of_others + odds)
+
+
+def _strongest_rivals(contests: Contests) -> np.ndarray:
+    """The position in `contests.rivals` of the rival with the most pull, for each contest that has any."""
+    order, rank = _rank_within_contests(contests.rivals.contest, _rival_pulls(contests))
+    return order[rank == 0]
+
+
+def _worth_showing(contest: np.ndarray, strength: np.ndarray) -> np.ndarray:
+    """The positions of each contest's few strongest candidates, ordered by contest and then by strength."""
+    candidates = np.flatnonzero(strength >= LEAST_SHOWN)
+    order, rank = _rank_within_contests(contest[candidates], strength[candidates])
+    return candidates[order[rank < MOST_SHOWN]]
+
+
+def _rank_within_contests(contest: np.ndarray, strength: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The order that sorts by contest and then by falling strength, and in that order each one's rank, from 0."""
+    order = np.lexsort((-strength, contest))
+    ordered = contest[order]
+    first_of_contest = ordered.searchsorted(ordered)
+    return order, np.arange(len(order)) - first_of_contest
+
+
+def _deal_out(items: Iterator[Item], contest: np.ndarray, contest_count: int) -> list[tuple[Item, ...]]:
+    """A tuple for each contest, of the items that are its own. They must come in the order of the contests."""
+    return [tuple(islice(items, count)) for count in np.bincount(contest, minlength=contest_count).tolist()]

@@ -1,86 +1,225 @@
-"""A ridge-penalised multinomial logit over each applicant's offers, with "none of them" at a utility of zero."""
+"""How much an applicant likes each choice: a multinomial logit over their offers and "none of them".
+
+A choice's utility is a weighted sum of its terms, and "none of them" has a utility of zero. Somebody takes an offer
+with a chance in proportion to its appeal, which is exp(utility). Every weight has a standard normal prior, so the
+value of a term is the standard deviation that we expect of its effect.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
+from scipy.optimize import OptimizeResult, minimize
 
-from modeling.choice.lists import Lists, joint
+from modeling.choice.groups import UNKNOWN, combine_codes
 from modeling.choice.signals import Signals
+from modeling.choice.table import ChoiceTable
 
-UNSEEN_OFFER = 0.35  # the weight of a rival's wait-listed choice when we cannot tell whether the list got that far
+UNSEEN_OFFER = 0.35  # the share of an offer that a choice counts as when we cannot tell whether it made one
+UTILITY_LIMIT = 30  # keeps exp() finite during a wild trial step
+
 ITERATIONS = 60
-# An effect for each value of these traits: its topic, and the standard deviation of its prior.
-EFFECTS = {
-    ("institution",): ("", 1.0),
-    ("sector", "kind"): ("", 1.0),
-    ("lineage",): ("", 0.3),
-    ("family",): ("", 0.3),
-    ("subject",): ("", 0.25),
-    ("subdomain",): ("", 0.3),
-    ("institution", "domain"): ("", 0.2),
-    ("institution", "city"): ("", 0.2),
-    ("location", "institution"): ("home", 0.2),
-    ("location", "city"): ("home", 0.2),
-}
-# An effect for each pair of values that meet on a list.
-CONTEXTS = {"city": ("home", 0.25), "subdomain": ("field", 0.2), "institution": ("school", 0.2)}
+TYPICAL_VARIANCE = 0.15  # p (1 - p) for the chance p that a typical offer is taken
+LINE_SEARCH_FAILED = 2  # a `status` of L-BFGS-B
+NEGLIGIBLE_GAIN = 1e-3  # as a share of the objective
+
+# The standard deviations of the priors. First, of being listed at all, against "none of them".
+LISTED_SPREAD = 5.0
+# Of an effect for each value of a department's trait, or of a pair of traits.
+TRAIT_SPREADS = {"institution": 1.0, "lineage": 0.3, "family": 0.3, "subject": 0.25, "subdomain": 0.3}
+TRAIT_PAIR_SPREADS = {("sector", "kind"): 1.0, ("institution", "domain"): 0.2, ("institution", "city"): 0.2}
+# Of an effect for each dimension of a department's taste vector.
+TASTE_SPREAD = 0.5
+# Of an effect for each exam location with each value of a trait.
+LOCATION_SPREADS = {"institution": 0.2, "city": 0.2}
+# Of an effect for each two values of a trait that meet on a list.
+MEETING_SPREADS = {"city": 0.25, "subdomain": 0.2, "institution": 0.2}
+MEETING_TOPICS = {"city": "home", "subdomain": "field", "institution": "school"}
+NO_TOPIC = ""
 
 
-def availability(lists: Lists) -> np.ndarray:
-    return np.where(np.isnan(lists.offered), UNSEEN_OFFER, lists.offered)
+class UtilityFitError(ArithmeticError):
+    """The optimiser broke down far from the minimum, so its weights mean nothing."""
 
 
-class Utility:
-    def __init__(self, lists: Lists, signals: Signals) -> None:
-        self.lists, every = lists, np.arange(lists.rows)
-
-        def block(rows: np.ndarray, code: np.ndarray, values: np.ndarray) -> sparse.csr_array:
-            known = code >= 0
-            entries = values[known].astype(np.float32), (rows[known].astype(np.int32), code[known].astype(np.int32))
-            return sparse.csr_array(entries, shape=(lists.rows, code.max(initial=0) + 1))
-
-        blocks = [("", block(every, np.zeros(lists.rows, int), np.full(lists.rows, 5.0)))]  # against "none of them"
-        for traits, (topic, scale) in EFFECTS.items():
-            blocks.append((topic, block(every, joint(*(lists.codes[t] for t in traits)), np.full(lists.rows, scale))))
-        row, other = lists.companions(every)
-        for trait, (topic, scale) in CONTEXTS.items():
-            pair = joint(lists.codes[trait][row], lists.codes[trait][other])
-            blocks.append((topic, block(row, pair, scale / np.sqrt(lists.size[row] - 1))))
-        self.effects = sparse.hstack([matrix for _, matrix in blocks], format="csr")
-        self.dense = np.column_stack([*signals.columns.values(), 0.5 * signals.taste])
-        self.dense -= self.dense.mean(axis=0, dtype=float).astype(np.float32)
-        topics = [topic for topic, matrix in blocks for _ in range(matrix.shape[1])]
-        self.topics = np.array(
-            topics + [name.partition(".")[0] for name in signals.columns] + [""] * signals.taste.shape[1]
-        )
-
-    def of(self, weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return _product(self.effects[rows], self.dense[rows], weights)
-
-    def fit(self, weight: np.ndarray) -> np.ndarray:
-        """Where we know only that somebody did not come to us, the likelihood is that of all they may have taken."""
-        lists, available = self.lists, availability(self.lists)
-        rows = np.flatnonzero((weight > 0) & (available > 0))
-        effects, dense, available, weight = self.effects[rows], self.dense[rows], available[rows], weight[rows]
-        _, first, person = np.unique(lists.person[rows], return_index=True, return_inverse=True)
-        possible = lists.enrolled[rows] != 0
-        maybe_none = np.bincount(person, lists.enrolled[rows] == 1) == 0
-        # Scaling by the Hessian's diagonal lets L-BFGS get there in few steps.
-        scale = (0.15 * np.concatenate([weight @ effects.power(2), weight.astype(np.float32) @ dense**2]) + 1) ** -0.5
-
-        def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
-            weights = scaled * scale
-            appeal = available * np.exp(_product(effects, dense, weights).clip(-30, 30))
-            offered, taken = np.bincount(person, appeal) + 1, np.bincount(person, appeal * possible) + maybe_none
-            slope = (weight * appeal * (1 / offered[person] - possible / taken[person])).astype(np.float32)
-            gradient = np.concatenate([slope @ effects, slope @ dense]) + weights
-            return weight[first] @ np.log(offered / taken) + weights @ weights / 2, gradient * scale
-
-        return (
-            minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS}).x * scale
-        )
+def offer_shares(table: ChoiceTable) -> np.ndarray:
+    """For each choice, 1 if it made an offer, 0 if it did not, and UNSEEN_OFFER if that is unknown."""
+    return np.where(np.isnan(table.offered), UNSEEN_OFFER, table.offered)
 
 
-def _product(effects: sparse.csr_array, dense: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    weights = weights.astype(np.float32)
-    return (effects @ weights[: effects.shape[1]] + dense @ weights[effects.shape[1] :]).astype(float)
+@dataclass(frozen=True)
+class Terms:
+    """The design matrix of some choices, in three blocks of columns, each stored in the way that multiplies quickest.
+
+    `of_department` has a row for each department, since all its choices share those terms, and `department` says
+    which is whose. `effects` is mostly zeros, and `signals` is dense.
+    """
+
+    of_department: sparse.csr_array
+    department: np.ndarray
+    effects: sparse.csc_array
+    signals: np.ndarray
+
+    def squared(self) -> "Terms":
+        return Terms(self.of_department.power(2), self.department, self.effects.power(2), self.signals**2)
+
+    def utilities(self, weights: np.ndarray) -> np.ndarray:
+        """The matrix times `weights`: a utility for each choice."""
+        block_ends = np.cumsum([self.of_department.shape[1], self.effects.shape[1]])
+        department_weights, effect_weights, signal_weights = np.split(weights.astype(np.float32), block_ends)
+        of_department = self.of_department @ department_weights
+        return of_department[self.department] + self.effects @ effect_weights + self.signals @ signal_weights
+
+    def weighted_sums(self, choice_weights: np.ndarray) -> np.ndarray:
+        """`choice_weights` times the matrix: a sum for each term."""
+        by_department = np.bincount(self.department, choice_weights, minlength=self.of_department.shape[0])
+        by_choice = choice_weights.astype(np.float32)
+        return np.concatenate([by_department @ self.of_department, by_choice @ self.effects, by_choice @ self.signals])
+
+
+class Design:
+    """The terms of every choice in the table. `topics` has the topic of each term, in the order of the weights."""
+
+    def __init__(self, table: ChoiceTable, signals: Signals) -> None:
+        self.department = table.department
+        self.of_department = _department_terms(table, signals.department_taste)
+        topics = [NO_TOPIC] * self.of_department.shape[1]
+
+        blocks = []
+        for topic, block in _effect_blocks(table):
+            blocks.append(block)
+            topics += [topic] * block.shape[1]
+        self.effects = sparse.hstack(blocks, format="csr")
+
+        self.signals = list(signals.columns.values())
+        self.signal_means = np.array([values.mean() for values in self.signals])
+        topics += [name.partition(".")[0] for name in signals.columns]
+        self.topics = np.array(topics)
+
+    def terms_of(self, rows: np.ndarray) -> Terms:
+        signals = np.array([values[rows] for values in self.signals]).T
+        signals -= self.signal_means
+        return Terms(self.of_department, self.department[rows], self.effects[rows].tocsc(), signals)
+
+
+def _effect_blocks(table: ChoiceTable) -> Iterator[tuple[str, sparse.csr_array]]:
+    """The sparse terms that depend on who the applicant is, each block with its topic."""
+    for trait, spread in LOCATION_SPREADS.items():
+        yield "home", _one_hot(combine_codes(table.location, table.trait(trait)), spread)
+    for trait, spread in MEETING_SPREADS.items():
+        yield MEETING_TOPICS[trait], _meeting_terms(table, trait, spread)
+
+
+def _department_terms(table: ChoiceTable, taste: np.ndarray) -> sparse.csr_array:
+    """A row for each department, with the terms that are the same whoever lists it."""
+    traits = table.department_traits
+    blocks = [sparse.csr_array(np.full((len(taste), 1), LISTED_SPREAD))]
+    for trait, spread in TRAIT_SPREADS.items():
+        blocks.append(_one_hot(traits[trait], spread))
+    for (first, second), spread in TRAIT_PAIR_SPREADS.items():
+        blocks.append(_one_hot(combine_codes(traits[first], traits[second]), spread))
+    mean_taste = np.average(taste, axis=0, weights=np.bincount(table.department))
+    blocks.append(sparse.csr_array(TASTE_SPREAD * (taste - mean_taste)))
+    return sparse.hstack(blocks, format="csr", dtype=np.float32)
+
+
+def _one_hot(codes: np.ndarray, value: float) -> sparse.csr_array:
+    """A column for each code. A row has `value` in the column of its code, and nothing if that is unknown."""
+    is_known = codes != UNKNOWN
+    values = np.full(is_known.sum(), value, np.float32)
+    return _sparse_rows(values, codes[is_known], np.append(0, is_known.cumsum()), codes.max(initial=0) + 1)
+
+
+def _meeting_terms(table: ChoiceTable, trait: str, spread: float) -> sparse.csr_array:
+    """A column for each (this choice's value, a rival's value) of a trait, with the number of such rivals.
+
+    It lets a city, say, do well against one city and badly against another. The counts are divided by the root of the
+    number of rivals, so that the sum of the effects has the same spread on lists of every length.
+    """
+    codes = table.trait(trait)
+    own_value = _one_hot(codes, 1)
+    is_known = codes != UNKNOWN
+    values_on_list = table.sum_by_person(codes.clip(min=0), is_known.astype(np.float32))
+    rival_values = sparse.diags_array(is_known, dtype=np.float32) @ values_on_list[table.person] - own_value
+
+    entries = np.diff(rival_values.indptr)
+    meetings = combine_codes(np.repeat(codes, entries), rival_values.indices)
+    scale = (spread / np.sqrt((table.list_size - 1).clip(min=1))).astype(np.float32)
+    values = rival_values.data * np.repeat(scale, entries)
+    return _sparse_rows(values, meetings, rival_values.indptr, meetings.max(initial=0) + 1)
+
+
+def _sparse_rows(values: np.ndarray, columns: np.ndarray, row_bounds: np.ndarray, width: int) -> sparse.csr_array:
+    """A matrix from its entries in row order. Indices of 32 bits make it smaller, and quicker to multiply."""
+    entries = (values, columns.astype(np.int32), row_bounds.astype(np.int32))
+    return sparse.csr_array(entries, shape=(len(row_bounds) - 1, width))
+
+
+class Objective:
+    """The negative log-posterior of the weights, which the fit minimises:
+
+        sum over people of weight x log(appeal of all their options / appeal of those they may have taken)
+        + sum of squared weights / 2
+
+    Where we know what somebody took, the denominator is that one choice. Where we know only that they did not come to
+    us, it is every other offer and "none of them".
+    """
+
+    def __init__(self, table: ChoiceTable, design: Design, weight: np.ndarray) -> None:
+        offer_share = offer_shares(table)
+        offers = np.flatnonzero((weight > 0) & (offer_share > 0))
+        self.terms = design.terms_of(offers)
+        self.offer_share = offer_share[offers]
+        self.offer_weight = weight[offers]
+        _, first_offers, self.person = np.unique(table.person[offers], return_index=True, return_inverse=True)
+        self.person_weight = self.offer_weight[first_offers]
+
+        enrolled = table.enrolled[offers]
+        self.maybe_taken = np.flatnonzero(enrolled != 0)  # taken, or not known
+        self.maybe_taker = self.person[self.maybe_taken]
+        self.maybe_took_none = np.bincount(self.person, enrolled == 1) == 0
+
+    def value_and_gradient(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        utility = self.terms.utilities(weights).clip(-UTILITY_LIMIT, UTILITY_LIMIT)
+        appeal = self.offer_share * np.exp(utility, dtype=float)
+        people = len(self.person_weight)
+        of_options = np.bincount(self.person, appeal) + 1  # "none of them" has an appeal of exp(0)
+        of_taken = np.bincount(self.maybe_taker, appeal[self.maybe_taken], people) + self.maybe_took_none
+        value = self.person_weight @ np.log(of_options / of_taken) + weights @ weights / 2
+
+        # The derivative by an offer's utility is its share of the options less its share of what may have been taken.
+        by_appeal = (self.person_weight / of_options)[self.person]
+        by_appeal[self.maybe_taken] -= (self.person_weight / of_taken)[self.maybe_taker]
+        return value, self.terms.weighted_sums(by_appeal * appeal) + weights
+
+    def curvature(self) -> np.ndarray:
+        """Roughly the second derivative by each weight."""
+        return TYPICAL_VARIANCE * self.terms.squared().weighted_sums(self.offer_weight) + 1
+
+
+def fit_weights(objective: Objective) -> np.ndarray:
+    """Minimise the objective with L-BFGS, from zero.
+
+    Each weight is measured in units of its own curvature, which lets the optimiser get close in few steps. It is
+    meant to stop after ITERATIONS even if it has not converged: what it would still gain does not show in the
+    rankings. Raises UtilityFitError if it breaks down instead.
+    """
+    unit = objective.curvature() ** -0.5
+
+    def in_units(scaled_weights: np.ndarray) -> tuple[float, np.ndarray]:
+        value, gradient = objective.value_and_gradient(scaled_weights * unit)
+        return value, gradient * unit
+
+    result = minimize(in_units, np.zeros(len(unit)), jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS})
+    if _broke_down(result):
+        raise UtilityFitError(f"The utility model could not be fitted, after {result.nit} steps: {result.message}")
+    return result.x * unit
+
+
+def _broke_down(result: OptimizeResult) -> bool:
+    """A line search that finds no way down is a failure, except at the minimum, where rounding hides the slope."""
+    gain_left = result.jac @ result.jac / 2  # that of a Newton step, as the curvature is about 1
+    if not np.isfinite(result.fun + gain_left):
+        return True
+    return result.status == LINE_SEARCH_FAILED and gain_left > NEGLIGIBLE_GAIN * max(result.fun, 1)

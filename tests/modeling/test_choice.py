@@ -7,14 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
+from sklearn.ensemble import HistGradientBoostingClassifier
 
 from modeling import backtest, stages, synthetic
 from modeling.choice import utility
-from modeling.choice.blend import chance_by_logit
-from modeling.choice.lists import Lists
+from modeling.choice.contests import Contests, Rivals
+from modeling.choice.features import chance_by_logit
+from modeling.choice.history import read_history
 from modeling.choice.model import ChoiceRanker
-from modeling.choice.offers import Contest
-from modeling.choice.signals import signals
+from modeling.choice.signals import read_signals
+from modeling.choice.table import ChoiceTable
+from modeling.choice.trees import BINS, BoostedTrees
 from modeling.market import ACCEPTED
 from modeling.results import Stage
 from modeling.settings import Settings
@@ -133,20 +136,71 @@ def test_the_integral_is_the_average_over_every_set_of_offers(ours, rivals):
         np.where(made, chance, 1 - chance).prod() * np.exp(ours) / (1 + np.exp(ours) + np.exp(appeal) @ np.array(made))
         for made in product([0, 1], repeat=len(rivals))
     )
-    none = np.zeros(len(rivals), int)
-    assert chance_by_logit(
-        Contest(np.zeros(1, int), {"utility": np.array([ours])}, none, none, appeal, appeal, chance)
-    )[0] == pytest.approx(exact, abs=0.003)
+    first = np.zeros(len(rivals), int)
+    against = Rivals(contest=first, row=first, utility=appeal, ease=appeal, offer_chance=chance)
+    contests = Contests(np.zeros(1, int), {"utility": np.array([ours])}, against)
+    assert chance_by_logit(contests)[0] == pytest.approx(exact, abs=0.003)
 
 
-def test_the_logits_gradient_agrees_with_finite_differences(monkeypatch):
+@pytest.fixture
+def objective():
     tiny = synthetic_market(
         synthetic.Size(2, 40, 2), change=lambda c: c.assign(enrolled=c["enrolled"].mask(c.index % 7 == 0))
     )
-    lists, losses = Lists(tiny.before_outcomes(2026), 2026), []
-    minimize = utility.minimize
+    table = ChoiceTable(tiny.before_outcomes(2026), 2026)
+    return utility.Objective(table, utility.Design(table, read_signals(table)), table.weight)
+
+
+def test_the_logits_gradient_agrees_with_finite_differences(objective):
+    unit = objective.curvature() ** -0.5
+    point = np.random.default_rng(0).normal(0, 0.3, len(unit))
+    numerical = approx_fprime(point, lambda scaled: objective.value_and_gradient(scaled * unit)[0], 1e-3)
+    np.testing.assert_allclose(objective.value_and_gradient(point * unit)[1] * unit, numerical, atol=0.01)
+
+
+@pytest.mark.parametrize("iterations", [2, 1000], ids=["stopped early", "run until rounding stops it"])
+def test_a_fit_that_stops_without_converging_is_still_used(objective, monkeypatch, iterations):
+    monkeypatch.setattr(utility, "ITERATIONS", iterations)
+    weights = utility.fit_weights(objective)
+    assert objective.value_and_gradient(weights)[0] < objective.value_and_gradient(0 * weights)[0]
+
+
+@pytest.mark.parametrize("factor", [-1, np.nan], ids=["uphill", "not a number"])
+def test_a_fit_that_breaks_down_raises(objective, monkeypatch, factor):
+    sound = objective.value_and_gradient
     monkeypatch.setattr(
-        utility, "minimize", lambda loss, start, **options: losses.append(loss) or minimize(loss, start, **options)
+        objective, "value_and_gradient", lambda weights: (sound(weights)[0], factor * sound(weights)[1])
     )
-    point = np.random.default_rng(0).normal(0, 0.3, len(utility.Utility(lists, signals(lists)).fit(lists.weight)))
-    np.testing.assert_allclose(losses[0](point)[1], approx_fprime(point, lambda p: losses[0](p)[0], 1e-3), atol=0.01)
+    with pytest.raises(utility.UtilityFitError):
+        utility.fit_weights(objective)
+
+
+def test_a_past_applicants_utilities_owe_nothing_to_their_own_outcome():
+    known = synthetic_market(synthetic.Size(2, 200, 2)).before_outcomes(2026)
+    is_first = (known.choices["applicant"] == known.choices["applicant"].iloc[0]).to_numpy()
+
+    def utilities(enrolled):
+        choices = known.choices.copy()
+        choices.loc[is_first, "offered"] = 1.0
+        choices.loc[is_first, "enrolled"] = 0.0
+        choices.loc[0, "enrolled"] = enrolled
+        table = ChoiceTable(replace(known, choices=choices), 2026)
+        return read_history(table, read_signals(table))["utility"]
+
+    came, declined = utilities(1.0), utilities(0.0)
+    np.testing.assert_array_equal(came[is_first], declined[is_first])
+    assert (came != declined).any()
+
+
+def test_the_quick_trees_give_scikit_learns_own_answers(monkeypatch):
+    monkeypatch.setattr("modeling.choice.trees.BATCH_ROWS", 700)
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(2000, 4)).astype(np.float32)
+    x[:, 1] = x[:, 1].round()
+    x[rng.random(len(x)) < 0.2, 2] = np.nan
+    y = np.where(np.isnan(x[:, 2]), 1, x[:, 2]) + x[:, 0] * x[:, 1] + rng.normal(size=len(x)) > 0
+    weight = rng.uniform(0.5, 1, len(x))
+    trees = BoostedTrees(HistGradientBoostingClassifier(max_iter=20), list(x.T), y, weight)
+    plain = HistGradientBoostingClassifier(max_iter=20, max_bins=BINS).fit(x, y, sample_weight=weight)
+    x[::9, 0] = np.nan  # in a column that had no gaps to learn from
+    np.testing.assert_allclose(trees.predict(list(x.T)), plain.decision_function(x), atol=1e-9)

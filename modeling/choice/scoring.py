@@ -1,0 +1,86 @@
+"""The model's steps in order, from a market to every department's scores."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from modeling.choice.blend import ScoredContests, score_contests
+from modeling.choice.columns import Columns
+from modeling.choice.contests import build_contests, relative_columns
+from modeling.choice.curves import fit_curves
+from modeling.choice.effort import FOR_CURVES, FOR_PROBABILITIES, Effort
+from modeling.choice.features import OWN_FEATURES
+from modeling.choice.groups import group_sum
+from modeling.choice.history import read_history
+from modeling.choice.reasons import find_destinations, find_reasons
+from modeling.choice.signals import read_signals
+from modeling.choice.table import ChoiceTable
+from modeling.market import ACCEPTED, Market
+from modeling.paper.matching import levels
+from modeling.ranker import SCORES, DepartmentScores
+from modeling.results import Explanation
+from modeling.stages import announced
+
+METHOD = "choice"
+
+
+def score_year(market: Market, year: int, explain: bool) -> list[DepartmentScores]:
+    """Fit the model on the years before `year`, and score that year's applications."""
+    table = ChoiceTable(market, year)
+    columns = _describe_choices(table)
+    # The past is shown as this year stands: with the decisions of those departments only that have announced.
+    is_announced = announced(market, year)[table.department]
+    scored = _score_at_stage(table, columns, is_announced, FOR_PROBABILITIES)
+    this_year = scored.select(~table.is_past[scored.contests.rows])
+    chance = _enrolment_chances(table, this_year)
+
+    explanations = None
+    if explain:
+        if is_announced.any():  # the curves rest on the lists alone
+            scored = _score_at_stage(table, columns, np.zeros(len(table), bool), FOR_CURVES)
+        reasons = find_reasons(table, this_year)
+        destinations = find_destinations(table, this_year.contests, chance)
+        explanations = list(map(Explanation, reasons, destinations, fit_curves(table, scored)))
+    return _split_by_department(table, this_year.contests.rows, chance, explanations)
+
+
+def _describe_choices(table: ChoiceTable) -> Columns:
+    """The columns that are the same at every stage of the season."""
+    signals = read_signals(table)
+    history = read_history(table, signals)
+    still_needed = {name: values for name, values in signals.columns.items() if name in OWN_FEATURES}
+    return still_needed | history | relative_columns(table, history)
+
+
+def _score_at_stage(table: ChoiceTable, columns: Columns, is_announced: np.ndarray, effort: Effort) -> ScoredContests:
+    contests = build_contests(table, columns, is_announced, effort)
+    return score_contests(table, contests, effort)
+
+
+def _enrolment_chances(table: ChoiceTable, scored: ScoredContests) -> np.ndarray:
+    """Of several seats that we offer one applicant at most one is taken, so those chances sum to 1 at most."""
+    rows = scored.contests.rows
+    chance = expit(scored.log_odds)
+    is_accepted = table.decision[rows] == ACCEPTED
+    seats_taken = group_sum(table.person[rows], chance * is_accepted)
+    return np.where(is_accepted, chance / seats_taken.clip(min=1), chance)
+
+
+def _split_by_department(
+    table: ChoiceTable, rows: np.ndarray, chance: np.ndarray, explanations: list[Explanation] | None
+) -> list[DepartmentScores]:
+    department_ids = table.department_ids(rows)
+    departments = []
+    for department_id in np.unique(department_ids).tolist():
+        positions = np.flatnonzero(department_ids == department_id)
+        scores = pd.DataFrame(
+            {
+                "applicant": table.applicant_id[rows[positions]],
+                "score": chance[positions],
+                "probability": chance[positions],
+                "level": levels(chance[positions], table.decision[rows[positions]]),
+            }
+        )
+        explained = None if explanations is None else [explanations[position] for position in positions]
+        departments.append(DepartmentScores(METHOD, department_id, SCORES.conform(scores), explanations=explained))
+    return departments
