@@ -3,7 +3,8 @@ from types import SimpleNamespace
 import pytest
 from django.db import transaction
 
-from admissions.models import Department
+from admissions.models import Department, Run, Upload, User
+from admissions.operations import backups
 from admissions.runs import control
 from tests.support import office
 
@@ -13,35 +14,46 @@ def _database(db):
     pass
 
 
-@pytest.fixture(scope="module")
-def _university(django_db_setup, django_db_blocker):
+@pytest.fixture(scope="session")
+def _trained_backup(django_db_setup, django_db_blocker, tmp_path_factory):
+    """Training takes seconds and restoring a fraction of one, so the university is trained once and kept as a backup."""
+    path = tmp_path_factory.mktemp("university") / "backup"
     with django_db_blocker.unblock(), transaction.atomic():
-        upload = office.load(office.synthetic_files())
-        past, run = office.train(2025), office.train(2026)
-        control.publish(past, "")
-        control.publish(run, "")
-        mine, other = Department.objects.filter(institution__ours=True).order_by("name")[:2]
-        people = {role: office.person(role, *[mine] * (role == "member")) for role in ("member", "office", "admin")}
-        yield SimpleNamespace(
-            upload=upload,
-            past=past,
-            run=run,
-            mine=mine,
-            other=other,
-            outsider=office.person("member", other, name="outsider"),
-            **people,
-        )
+        office.load(office.synthetic_files())
+        for year in (2025, 2026):
+            control.publish(office.train(year), "")
+        mine, other = our_departments()[:2]
+        office.person("member", mine)
+        office.person("member", other, name="outsider")
+        office.person("office")
+        office.person("admin")
+        backups.backup(path)
         transaction.set_rollback(True)
+    return path
+
+
+@pytest.fixture(scope="module")
+def _university(_trained_backup, django_db_blocker):
+    with django_db_blocker.unblock(), transaction.atomic():
+        backups.restore(_trained_backup, replace=False)
+        yield
+        transaction.set_rollback(True)
+
+
+def our_departments():
+    return Department.objects.filter(institution__ours=True).order_by("name")
 
 
 @pytest.fixture
 def university(_university):
     """A small synthetic university with 2025 complete, 2026 undecided, both published, and a person in each role.
 
-    It is built once for a module, whose tests therefore all see it.
+    It is restored once for a module, whose tests therefore all see it.
     """
-    fresh = {name: type(row).objects.get(pk=row.pk) for name, row in vars(_university).items()}
-    return SimpleNamespace(**fresh)
+    mine, other = our_departments()[:2]
+    past, run = Run.objects.order_by("year")
+    people = {user.email.partition("@")[0]: user for user in User.objects.all()}
+    return SimpleNamespace(upload=Upload.objects.get(), past=past, run=run, mine=mine, other=other, **people)
 
 
 @pytest.fixture

@@ -131,7 +131,7 @@ def test_start_pressed_twice_and_every_task_delivered_twice(site):
         [run] = set(pool.map(lambda _: site.start(), range(4)))
     wait_for(lambda: site.get(run)["progress"]["total"])
     site.seatwise.evaluate(
-        "from admissions.jobs.celery import work\nfor job in [*Job.objects.all()] * 2: work.delay(job.id)"
+        "from admissions.jobs.broker import send\nfor job in [*Job.objects.all()] * 2: send(job.id)"
     )
     site.assert_ends_well(run)
     assert retried(site) == 0

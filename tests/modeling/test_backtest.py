@@ -1,8 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 
-from modeling.backtest import evaluate, winner
+from modeling.backtest import best_method, evaluate
+from modeling.results import Evaluation, LocationMeasures
 
 
 def test_figures_worked_out_on_paper():
@@ -15,19 +17,23 @@ def test_figures_worked_out_on_paper():
             "enrolled": [1.0, 1, 0, 0, 0, 1, 0],
         }
     )
-    university, departments = evaluate(rows.assign(score=rows["probability"], baseline=0.5, location="North"))
-    assert (departments[1]["auc"], departments[2]["auc"], departments[1]["mp"]) == (1, 0, 4)
-    assert university["auc"] == pytest.approx(4 / 6)
-    assert university["baseline_log_loss"] == pytest.approx(np.log(2))
-    assert departments[1]["log_loss"] == pytest.approx(-np.log(0.85 * 0.75) / 2)
-    assert university["calibration_error"] == pytest.approx((abs(0.25 - 1 / 3) + abs(0.85 - 2 / 3)) / 2, abs=1e-4)
-    assert university["locations"] == [["North", 6, pytest.approx(0.55), 0.5]]
+    evaluation = evaluate(rows.assign(score=rows["probability"], baseline=0.5, location="North"))
+    university, departments = evaluation.university, evaluation.departments
+    assert (departments[1].auc, departments[2].auc, departments[1].mp) == (1, 0, 4)
+    assert university.auc == pytest.approx(4 / 6)
+    assert university.baseline_log_loss == pytest.approx(np.log(2))
+    assert departments[1].log_loss == pytest.approx(-np.log(0.85 * 0.75) / 2)
+    assert university.calibration_error == pytest.approx((abs(0.25 - 1 / 3) + abs(0.85 - 2 / 3)) / 2, abs=1e-4)
+    assert university.locations == (LocationMeasures("North", 6, pytest.approx(0.55), 0.5),)
 
 
 def test_a_method_cannot_win_by_ranking_only_the_easy_departments():
-    def found(auc):
-        return {"auc": auc, "offers": 100}
+    rows = pd.DataFrame({"score": [0, 1], "enrolled": [0, 1], "probability": 0.5, "baseline": 0.5, "level": 3})
+    example = evaluate(rows.assign(department=1, offered=1, location=""))
 
-    assert winner({"all": {1: found(0.7), 2: found(0.7)}, "few": {1: found(0.8)}}) == "all"
-    assert winner({"all": {1: found(0.55), 2: found(0.55)}, "few": {1: found(0.8)}}) == "few"
-    assert winner({"all": {}}) is None
+    def with_aucs(*aucs):
+        return Evaluation(example.university, {i: replace(example.departments[1], auc=auc) for i, auc in enumerate(aucs)})
+
+    assert best_method({"all": with_aucs(0.7, 0.7), "few": with_aucs(0.8)}) == "all"
+    assert best_method({"all": with_aucs(0.55, 0.55), "few": with_aucs(0.8)}) == "few"
+    assert best_method({}) is None

@@ -1,13 +1,15 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit, logit
 from scipy.stats import binomtest, poisson_binom
 
-from benchmarks.promise import kept
-from modeling.rivals import wilson
-from modeling.seats.forecast import estimate_swing, forecast, list_order
+from tests.support.promise import promises_kept
+from modeling.rivals import win_rate_interval
+from modeling.seats.forecast import estimate_swing, forecast
+from modeling.seats.order import offer_order
 from modeling.synthetic import Size
 
 chances = st.lists(st.floats(0, 1), min_size=1, max_size=40).map(np.array)
@@ -26,8 +28,8 @@ def test_without_a_swing_it_is_the_poisson_binomial(p, quota):
 @given(chances, st.integers(1, 12), st.floats(0, 1))
 def test_a_longer_list_never_does_worse(p, quota, swing):
     result = forecast(p, quota, swing)
-    assert all((np.diff(values) >= -1e-4).all() for values in result)
-    assert result.reached[:quota] == pytest.approx(1, abs=1e-5)
+    assert all((np.diff(values) >= -1e-4).all() for values in (result.expected, result.low, result.high, result.chance_full, result.filled))
+    assert result.chance_reached[:quota] == pytest.approx(1, abs=1e-5)
 
 
 def test_a_long_list_with_a_swing_agrees_with_simulation():
@@ -46,33 +48,33 @@ def test_a_long_list_with_a_swing_agrees_with_simulation():
 
 
 def test_no_list_is_long_enough():
-    assert forecast(np.full(10, 0.3), 8, 0.2).shortest(0.95) is None
+    assert forecast(np.full(10, 0.3), 8, 0.2).fewest_offers(0.95) is None
     assert forecast(np.array([]), 3, 0.2).chance_full.tolist() == [0]
 
 
 @pytest.mark.parametrize(("true", "expected"), [(0.1, 0.158), (0.6, 0.387)])
 def test_the_swing_is_halfway_from_the_usual_to_the_back_tests(true, expected):
     misses = np.random.default_rng(0).normal(0, np.hypot(np.sqrt(100), true * 100), 2000)
-    assert estimate_swing(
-        [{"expected": 200, "variance": 100, "enrolled": 200 + miss} for miss in misses]
-    ) == pytest.approx(expected, rel=0.06)
+    assert estimate_swing(expected=np.full(2000, 200), variance=np.full(2000, 100), enrolled=200 + misses) == pytest.approx(expected, rel=0.06)
 
 
 def test_tied_applicants_are_mixed_and_row_order_decides_nothing():
     p = np.linspace(0, 1, 101)
-    ordered = p[list_order([np.zeros(101)], p)]
+    ordered = p[offer_order([np.zeros(101)], p)]
     assert ordered[:20].mean() == pytest.approx(0.5, abs=0.05)
-    assert p[::-1][list_order([np.zeros(101)], p[::-1])].tolist() == ordered.tolist()
+    assert p[::-1][offer_order([np.zeros(101)], p[::-1])].tolist() == ordered.tolist()
 
 
 @given(st.integers(0, 30), st.integers(1, 30))
 def test_wilson_agrees_with_scipy(won, lost):
     expected = binomtest(won, won + lost).proportion_ci(0.9, "wilson")
-    assert wilson(np.array(won), np.array(won + lost)) == pytest.approx(expected, abs=1e-4)
+    low, high = win_rate_interval(pd.Series([won, 0]), pd.Series([lost, 0]))
+    assert np.isnan([low[1], high[1]]).all()
+    assert (low[0], high[0]) == pytest.approx(expected, abs=1e-4)
 
 
 def test_on_simulated_markets_the_recommended_list_fills_about_as_often_as_promised():
-    result = kept(Size(departments=20, applications=3500, years=4), 3)
+    result = promises_kept(Size(departments=20, applications=3500, years=4), 3)
     assert (result["lists"] > 40).all()
     # Three standard errors for sixty lists.
     assert (

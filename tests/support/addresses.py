@@ -19,7 +19,8 @@ def routes(patterns: Any = None, inherited: tuple[str, ...] = ()) -> Iterator[tu
 
 def addresses(department: int, year: int) -> dict[str, str]:
     """By route, for a department and a year that have a published run; it is given a plan if it has none."""
-    from admissions.seats.plans import Draft, Planner
+    from admissions.seats.drafts import Draft
+    from admissions.seats.planner import Planner
 
     from admissions.models import Choice, Plan, Role, Run, Upload, User
     from admissions.runs.scope import Scope
@@ -28,7 +29,7 @@ def addresses(department: int, year: int) -> dict[str, str]:
     if plan is None:
         planner = Planner(Scope.of(User.objects.filter(role=Role.ADMIN).earliest("id"), department, year))
         start = planner.starting_draft()
-        plan = planner.save(Draft(planner.applicants["number"].tolist()[:1000], start.accepted, 1000), "Synthetic")
+        plan = planner.save(Draft(list(planner.names)[:1000], start.accepted, 1000), "Synthetic")
     run, upload = Run.objects.get(year=year, published=True).id, Upload.objects.latest("id").id
     values = {
         "department_id": department,

@@ -9,8 +9,9 @@ from admissions.imports import uploads
 from admissions.models import Job, Role, User
 from admissions.models.previews import UploadOptions
 from admissions.operations.local import work_off
-from admissions.reports import exports, tables
+from admissions.reports import exports, spreadsheets
 from admissions.runs import control
+from admissions.runs.rankings import rankings_to_show
 from modeling import synthetic
 from tests.support.markets import SMALL
 
@@ -48,7 +49,7 @@ def found(upload):
 
 
 def stored(year=2024, columns="applicant institution department decision position pool offered enrolled"):
-    return tables.to_csv(exports.choices(year)[columns.split()]).splitlines()[1:]
+    return spreadsheets.to_csv(exports.export_choices(year)[columns.split()]).splitlines()[1:]
 
 
 def synthetic_files(files=None):
@@ -61,6 +62,10 @@ def train(year=2026, method=None, **settings):
     work()
     run.refresh_from_db()
     return run
+
+
+def exported(run, method=""):
+    return exports.export_rankings(rankings_to_show(run, method))
 
 
 def person(role, *departments, name=None):

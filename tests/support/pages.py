@@ -12,3 +12,8 @@ def figures(response):
         go.Figure(json.loads(text))
         for text in re.findall(r'<script type="application/json">(.*?)</script>', response.text)
     ]
+
+
+def table_rows(response, name="table"):
+    """The records that one of the page's tables shows."""
+    return list(response.context[name].records())

@@ -1,9 +1,13 @@
+import re
+
+import jsonschema
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from drf_spectacular.management.commands.spectacular import Command
 from knox.models import AuthToken
 from rest_framework.test import APIClient
 
+from tests.support.addresses import addresses
 from tests.support.office import person, synthetic_files, work
 
 
@@ -46,3 +50,26 @@ def test_the_yearly_job_with_a_token():
 def test_the_schema_is_valid_and_complete(tmp_path):
     call_command(Command(), validate=True, fail_on_warn=True, file=str(tmp_path / "schema.yml"))
     assert "/api/uploads/{id}/confirm/" in (tmp_path / "schema.yml").read_text()
+
+
+def test_the_schema_leaves_no_answer_shapeless_and_every_answer_fits_it(university, visit):
+    client = visit(university.admin)
+    schema = client.get("/api/schema/").json()
+
+    def shapeless(part):
+        if isinstance(part, list):
+            return any(map(shapeless, part))
+        if not isinstance(part, dict):
+            return False
+        has_shape = part.keys() & {"properties", "maxProperties"} or part.get("additionalProperties")
+        return (part.get("type") == "object" and not has_shape) or any(map(shapeless, part.values()))
+
+    assert not shapeless(schema)
+    checked = 0
+    for address in addresses(university.mine.id, 2025).values():
+        if address.startswith("/api/") and "schema" not in address and (answer := client.get(address)).status_code == 200:
+            [path] = [path for path in schema["paths"] if re.fullmatch(re.sub(r"{\w+}", r"\\d+", path), address)]
+            described = schema["paths"][path]["get"]["responses"]["200"]["content"]["application/json"]["schema"]
+            jsonschema.validate(answer.json(), described | {"components": schema["components"]})
+            checked += 1
+    assert checked > 15

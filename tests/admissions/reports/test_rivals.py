@@ -1,6 +1,6 @@
-from admissions.jobs import queue
 from admissions.models import Department, Job, Memo
-from admissions.reports import rivals, tables
+from admissions.operations.sweeper import refresh_reports_when_idle
+from admissions.reports.rivals import rivals_report
 from tests.support.office import load, person, work
 from tests.support.pages import figures
 
@@ -21,19 +21,19 @@ ROWS = """year,applicant,institution,department,decision,enrolled
 
 
 def counted(report):
-    return [(row["rival"], row["shared"], row["won"], row["lost"]) for row in tables.records(report["rivals"])]
+    return [(rival.name, rival.shared, rival.won, rival.lost) for rival in report.rivals]
 
 
 def test_rivals_counted_on_paper(visit):
     load({"c.csv": ROWS}, institution="Us")
     law = Department.objects.get(institution__ours=True, name="Law")
-    report = rivals.report(2024, law.id)
+    report = rivals_report(2024, law.id)
     assert counted(report) == [("<b>Rival Law", 3, 2, 1), ("Us Art", 1, 0, 1), ("<b>Rival Art", 1, 0, 0)]
-    assert report["unplaced"] == 1
-    two_of_three = report["rivals"].iloc[0]
-    assert two_of_three["low"] < 0.3 < 0.9 < two_of_three["high"]
-    assert counted(rivals.report(2024)) == [("<b>Rival", 3, 2, 1)]
-    assert counted(rivals.report(2023)) == [("<b>Rival", 1, 0, 1)]
+    assert report.unplaced == 1
+    two_of_three = report.rivals[0]
+    assert two_of_three.low < 0.3 < 0.9 < two_of_three.high
+    assert counted(rivals_report(2024)) == [("<b>Rival", 3, 2, 1)]
+    assert counted(rivals_report(2023)) == [("<b>Rival", 1, 0, 1)]
 
     page = visit(person("member", law)).get(f"/departments/{law.id}/2024/rivals/")
     assert "<b>Rival" not in page.text
@@ -43,11 +43,11 @@ def test_rivals_counted_on_paper(visit):
 def test_an_idle_worker_prepares_the_reports_once_for_each_change():
     load({"c.csv": ROWS}, institution="Us")
     for _ in range(2):
-        queue.digest_changes()
+        refresh_reports_when_idle()
         work()
     assert (
         Job.objects.filter(kind="digest", state="done").count(),
         Memo.objects.filter(part="university").count(),
     ) == (1, 2)
     load({"c.csv": ROWS + "2024,5,Other,Law,accepted,1"})
-    assert ("Other", 1, 0, 1) in counted(rivals.report(2024))
+    assert ("Other", 1, 0, 1) in counted(rivals_report(2024))

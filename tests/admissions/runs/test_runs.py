@@ -3,20 +3,17 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from admissions.core.errors import Refused
-from admissions.models import Applicant, Choice, Job, JobData, Ranking, Run, Score
+from admissions.models import Applicant, Choice, Job, JobData, Run, Score
 from admissions.operations.execute import execute
-from admissions.reports import exports
-from admissions.runs import control, rankings
+from admissions.runs import control
+from admissions.runs.progress import failures_of
+from admissions.runs.staleness import is_stale
 from modeling import synthetic
-from modeling.paper.search import Paper
+from modeling.paper.search import PaperRanker
 from tests.support.markets import SMALL
-from tests.support.office import load, synthetic_files, train, work
+from tests.support.office import exported, load, synthetic_files, train, work
 
 FILES = synthetic.simulate(SMALL)
-
-
-def exported(run, method=""):
-    return exports.rankings(run, rankings.of_run(run, Ranking.objects.all(), method).values()).reset_index(drop=True)
 
 
 def every_method(files):
@@ -42,7 +39,7 @@ def test_the_scored_years_outcomes_change_nothing_and_call_for_no_retrain():
     load(synthetic_files() | {"choices.csv": hidden})
     before = train()
     load(synthetic_files(FILES))
-    assert not control.is_stale(before)
+    assert not is_stale(before)
     after = train()
     for method in before.methods:
         pd.testing.assert_frame_equal(exported(before, method), exported(after, method), check_exact=True)
@@ -60,13 +57,13 @@ def test_every_applicant_is_ranked_and_a_stand_in_is_labelled():
 def test_one_departments_failure_does_not_sink_the_rest(monkeypatch):
     load(synthetic_files())
     broken = Choice.objects.filter(department__institution__ours=True).first().department
-    solve = Paper.solve
+    solve = PaperRanker.solve
     monkeypatch.setattr(
-        Paper, "solve", lambda self, piece, *a: 1 / 0 if piece.department == broken.id else solve(self, piece, *a)
+        PaperRanker, "solve", lambda self, piece, *a: 1 / 0 if piece.department == broken.id else solve(self, piece, *a)
     )
     run = train(method="paper")
     assert run.state == "finished"
-    assert {failure["department"] for failure in control.failures(run)} == {broken.name}
+    assert {failure.department for failure in failures_of(run)} == {broken.name}
     assert exported(run, "paper").groupby("department")["method"].first().value_counts().to_dict() == {
         "paper": 3,
         "pooled": 1,
@@ -89,7 +86,7 @@ def test_one_past_year_and_no_catalogue_are_enough():
         institution=synthetic.OURS,
     )
     run = train()
-    assert run.inputs["lacking"] == ["college", "domain", "subdomain", "city", "sector", "kind", "location"]
+    assert list(run.inputs.lacking) == ["college", "domain", "subdomain", "city", "sector", "kind", "location"]
     assert exported(run)["probability"].nunique() > 10
 
 
@@ -102,7 +99,7 @@ def test_publishing_replaces_and_can_go_back_and_scores_outlive_their_data():
         assert Run.objects.get(published=True) == run
     last = FILES.undecided().choices.query("year == 2026")
     load({"few.csv": last[last["applicant"] == last["applicant"].iloc[0]]}, remove="year")
-    assert control.is_stale(first)
+    assert is_stale(first)
     assert list(Score.objects.order_by("id").values()) == scores
     assert len(exported(first)) == Score.objects.filter(ranking__run=first, ranking__method="pooled").count()
 

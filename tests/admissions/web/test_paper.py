@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
 
-from admissions.models import Score
-from admissions.reports.paper import comparison
+from admissions.models import Choice, Score
+from admissions.reports.paper import compare_with_paper
 from modeling import synthetic
 from tests.support.markets import SMALL
 from tests.support.office import load, train
-from tests.support.pages import figures
+from tests.support.pages import figures, table_rows
 
 
 def test_a_departments_workings(university, visit):
     client, path = visit(university.member), f"/departments/{university.mine.id}/2025/workings/"
     page = client.get(path, {"method": "paper-aic"})
-    assert len(page.context["systems"]) == 36
+    assert len(table_rows(page, "systems_table")) == 36
     assert len(figures(page)) == 4
     assert len(figures(page)[0].data) == 2
     report = client.get(f"/api{path}", {"method": "paper-aic"}).json()["report"]
@@ -30,7 +30,7 @@ def test_a_departments_workings(university, visit):
 
 
 def test_table_13_fills_in_when_outcomes_arrive_and_the_run_stays_as_it_was(university, visit):
-    assert {variant["trending_up"] for variant in comparison(university.run)} == {None}
+    assert {variant.trending_up for variant in compare_with_paper(university.run).variants} == {None}
     scores = list(Score.objects.order_by("id").values_list("probability", "level"))
     load({"choices.csv": synthetic.simulate(SMALL).choices})
     client = visit(university.office)
@@ -53,6 +53,21 @@ def test_a_runs_settings_reach_the_search(university):
         method="paper-bic", min_auc=0.5, min_hosmer_lemeshow=0, quota_factor=2, criteria_lag=2, modelling_lags=[3]
     )
     report = run.rankings.get(department=university.mine, method="paper-bic").report
-    assert (report["criteria_year"], report["quota"]) == (2024, 2 * university.mine.quotas.get(year=2024).quota)
-    assert {tuple(system["years"]) for system in report["systems"]} == {(2023,)}
-    assert any(system["auc"] < 0.65 and not system["dropped"] for system in report["systems"])
+    assert (report.criteria_year, report.quota) == (2024, 2 * university.mine.quotas.get(year=2024).quota)
+    assert {system.years for system in report.systems} == {(2023,)}
+    assert any(system.auc < 0.65 and not system.dropped for system in report.systems)
+
+
+@pytest.mark.parametrize("method", ["paper", "paper-bic"])
+def test_standard_errors_are_worked_out_on_demand_for_the_very_system_that_won(university, visit, method):
+    client, path = visit(university.member), f"/departments/{university.mine.id}/2026/workings/standard-errors/"
+    report = university.run.rankings.get(department=university.mine, method=method).report
+    for name, combination in report.combinations.items():
+        for winner in combination.winners[::2]:
+            page = client.get(path, {"method": method, "combination": name, "winner": winner.metric})
+            estimates = table_rows(page)
+            assert [each.term for each in estimates] == [each.term for each in winner.coefficients]
+            assert all(each.standard_error > 0 for each in estimates)
+            assert "do not allow for the selection" in page.text
+    Choice.objects.filter(year__lt=2025, department=university.mine, position__lt=9).delete()
+    assert "The data has changed" in client.get(path, {"method": method}).text

@@ -5,6 +5,7 @@ import pytest
 
 from admissions.models import Applicant, Choice
 from tests.support.office import person, read_csv
+from tests.support.pages import table_rows
 
 
 @pytest.fixture
@@ -16,7 +17,7 @@ def page(university, visit):
 def test_a_member_lands_on_their_department_likeliest_first(university, visit):
     response = visit(university.member).get("/", follow=True)
     assert response.request["PATH_INFO"] == f"/departments/{university.mine.id}/2026/"
-    chances = [row["probability"] for row in response.context["page"]]
+    chances = [row.probability for row in table_rows(response)]
     assert chances == sorted(chances, reverse=True)
     assert "no measure of merit" in response.text
 
@@ -26,23 +27,23 @@ def test_a_member_without_a_department_is_told_what_to_do(university, visit):
 
 
 def test_search_filter_and_sort(page, university):
-    rows = lambda query: list(page(query).context["page"])  # noqa: E731
-    number = rows("")[7]["number"]
-    assert [row["number"] for row in rows(f"?q={number}")] == [number]
-    assert {(row["level"], row["decision"]) for row in rows("?level=5&decision=accepted")} == {(5, "accepted")}
-    assert [(row["decision"], row["position"]) for row in rows("?sort=decision")[:2]] == [
+    rows = lambda query: table_rows(page(query))  # noqa: E731
+    number = rows("")[7].number
+    assert [row.number for row in rows(f"?q={number}")] == [number]
+    assert {(row.level, row.decision) for row in rows("?level=5&decision=accepted")} == {(5, "accepted")}
+    assert [(row.decision, row.position) for row in rows("?sort=decision")[:2]] == [
         ("accepted", 1),
         ("accepted", 2),
     ]
-    numbers = [row["number"] for row in rows("?sort=-applicant")]
+    numbers = [row.number for row in rows("?sort=-applicant")]
     assert numbers == sorted(numbers, reverse=True)
     assert rows("?q=%25") == []
     assert len(rows("?print=1")) == Choice.objects.filter(year=2025, department=university.mine).count()
 
 
 def test_downloads_follow_the_filter_and_keep_text_as_text(page):
-    row = page("?level=5").context["page"][0]
-    Applicant.objects.filter(id=row["applicant"]).update(name="=1+1", number="007")
+    row = table_rows(page("?level=5"))[0]
+    Applicant.objects.filter(id=row.applicant_id).update(name="=1+1", number="007")
     csv = page("ranking.csv?level=5").content
     assert csv.startswith(b"\xef\xbb\xbf")
     assert set(read_csv(csv.decode("utf-8-sig"))["Matching level"]) == {5}
@@ -52,7 +53,7 @@ def test_downloads_follow_the_filter_and_keep_text_as_text(page):
 
 
 def test_an_applicants_page_has_their_whole_list(page):
-    applicant = Applicant.objects.get(id=page().context["page"][-1]["applicant"])
+    applicant = Applicant.objects.get(id=table_rows(page())[-1].applicant_id)
     text = page(f"applicants/{applicant.id}/").text
     assert all(choice.department.institution.name in text for choice in applicant.choices.all())
 

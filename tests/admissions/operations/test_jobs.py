@@ -6,13 +6,14 @@ from django.utils import timezone
 from admissions.jobs import queue
 from admissions.models import Job, Run, Score, Upload, UploadFile
 from admissions.operations.execute import execute
+from admissions.operations.sweeper import sweep
 from admissions.runs import control
 from tests.support.office import load, send, synthetic_files, train, work
 
 
 def go_silent():
     Job.objects.update(alive_at=timezone.now() - timedelta(hours=1))
-    queue.sweep()
+    sweep()
 
 
 @pytest.fixture
@@ -54,5 +55,5 @@ def test_a_run_gives_way_when_the_data_changes_under_it(run):
 def test_a_forgotten_preview_loses_its_files():
     send(synthetic_files(), confirmed=False)
     Upload.objects.update(created_at=timezone.now() - timedelta(days=2))
-    queue.sweep()
+    sweep()
     assert (Upload.objects.get().state, UploadFile.objects.count()) == ("abandoned", 0)

@@ -76,7 +76,7 @@ def test_two_plans_compared(client, path, numbers):
         client.post(path, form(order, save="new"))
     a, b = Plan.objects.order_by("id")
     page = client.get(f"{path}compare/", {"a": a.id, "b": b.id})
-    assert [(row["number"], row["position_a"], row["position_b"]) for row in page.context["rows"]] == [
+    assert [(row.number, row.first.position, row.second.position) for row in page.context["differences"]] == [
         (numbers[0], 1, 2),
         (numbers[1], 2, 1),
     ]

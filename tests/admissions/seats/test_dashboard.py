@@ -1,12 +1,14 @@
 import pytest
 
 from admissions.models import Choice, Quota, Score
-from admissions.reports import seats
-from admissions.runs import rankings
+from admissions.reports.exports import export_forecast
+from admissions.reports.ranked_list import ranked_scores
+from admissions.seats.calls import calls_of
+from admissions.seats.outlook import outlook_of
 from modeling import synthetic
 from tests.support.markets import SMALL
 from tests.support.office import load
-from tests.support.pages import figures
+from tests.support.pages import figures, table_rows
 
 
 def test_the_forecast_by_depth_adds_up_the_runs_probabilities_without_extra_quotas(university):
@@ -15,11 +17,11 @@ def test_the_forecast_by_depth_adds_up_the_runs_probabilities_without_extra_quot
     mine.filter(decision="accepted", position=2).update(decision="withdrawn")
     ranking = university.past.rankings.get(department=university.mine, method="choice")
     listed = (
-        rankings.scores([ranking])
+        ranked_scores([ranking])
         .filter(decision__in=["accepted", "waitlisted"], pool="")
         .order_by("decision", "position")
     )
-    table = seats.by_depth(university.past, [ranking])
+    table = export_forecast(university.past, [ranking])
     assert list(table)[:6] == ["department", "offers", "expected", "low", "high", "chance_full"]
     assert table["offers"].tolist() == list(range(1, listed.count() + 1))
     assert table["expected"].iloc[9] == pytest.approx(sum(score.probability for score in listed[:10]), abs=1e-5)
@@ -34,21 +36,21 @@ def test_the_dashboard_through_a_year(university, visit):
     assert "nobody to phone" in client.get("/years/2026/calls/").text
 
     load({"may.csv": files.choices.drop(columns=["offered", "enrolled"])})
-    assert {row["basis"] for row in seats.overview(university.run, "seats")} == {"decisions"}
-    calls = client.get("/years/2026/calls/").context["rows"]
+    assert {row.basis for row in outlook_of(university.run)} == {"decisions"}
+    calls = table_rows(client.get("/years/2026/calls/"))
     assert calls
-    assert all(0.25 <= call["probability"] <= 0.75 for call in calls)
-    assert any("大學" in call["rival"] for call in calls)
+    assert all(0.25 <= call.probability <= 0.75 for call in calls)
+    assert any("大學" in call.rival for call in calls)
 
     load({"june.csv": files.choices})
     page = client.get("/years/2026/results/")
     assert (
-        page.context["total"]["came"]
+        page.context["total"].came
         == Choice.objects.filter(year=2026, department__institution__ours=True, enrolled=True).count()
     )
-    assert all(sum(row["enrolled_by_level"]) == row["came"] for row in page.context["rows"])
+    assert all(sum(row.enrolled_by_level) == row.came for row in table_rows(page))
     assert len(figures(page)) == 2
-    assert seats.overview(university.run, "calls") == []
+    assert calls_of(university.run) == []
 
 
 def test_an_applicant_wanted_by_several_departments_fills_one_seat_at_most(university):
@@ -57,6 +59,6 @@ def test_an_applicant_wanted_by_several_departments_fills_one_seat_at_most(unive
     own.update(decision="rejected", enrolled=None, offered=None)
     own.filter(applicant=shared).update(decision="accepted")
     Score.objects.filter(applicant=shared).update(probability=0.9)
-    decided = [row for row in seats.overview(university.past, "seats") if row["basis"] == "decisions"]
+    decided = [row for row in outlook_of(university.past) if row.basis == "decisions"]
     assert len(decided) > 1
-    assert sum(row["seats"] for row in decided) == pytest.approx(1, abs=0.02)
+    assert sum(row.seats for row in decided) == pytest.approx(1, abs=0.02)

@@ -13,11 +13,11 @@ from admissions.models import Applicant, AuditEntry, Choice, Department, Institu
 from admissions.runs import control
 from tests.support.addresses import addresses, routes
 from tests.support.office import load, person, synthetic_files, train
-from tests.support.pages import figures
+from tests.support.pages import figures, table_rows
 
 ANYBODY = "login setup set-password language health"
 SIGNED_IN = "home about account logout api-departments api-schema"
-OUTPUTS = "ranking-download api-ranking api-workings api-forecast"
+OUTPUTS = "standard-errors ranking-download api-ranking api-workings api-forecast"
 DEPARTMENT = f"""{OUTPUTS} ranking applicant workings trust planner compare plan plan-download plan-forecast rivals rivals-download
     api-applicant api-rivals api-plans api-try-plan api-plan"""
 OFFICE = """year undo anonymise quotas applicants choices-download year-rivals year-rivals-download seats calls results seats-download
@@ -118,6 +118,7 @@ def test_merit_first_keeps_every_model_output_back_until_a_plan_is_saved(univers
             '"probability":0',
             '"chance_full"',
             '"backtest"',
+            "Standard error",
             "Matching level",
         )
         return {name for name, page in pages.items() if any(mark in text(page) for mark in marks)}
@@ -207,7 +208,7 @@ def test_the_log_says_who_did_what(university, visit):
         ("downloaded", "ranking", False),
     ]
     assert {"uploaded", "trained", "published"} <= set(AuditEntry.objects.values_list("action", flat=True))
-    assert len(visit(university.admin).get("/log/", {"q": mine[1].applicant.number}).context["rows"]) == 1
+    assert len(table_rows(visit(university.admin).get("/log/", {"q": mine[1].applicant.number}))) == 1
 
 
 @pytest.mark.parametrize("year", [2024, 2027, 2030], ids=["no run", "quotas only", "nothing"])

@@ -2,15 +2,13 @@ import zlib
 
 import pandas as pd
 import pytest
-from admissions.seats.plans import Planner
+from admissions.seats.planner import Planner
 
-from admissions.models import Applicant, Memo, Plan, Ranking, Undo
+from admissions.models import Applicant, Memo, Plan, Undo
 from admissions.operations.backups import stored_models
-from admissions.reports import exports
-from admissions.runs import rankings
 from admissions.runs.scope import Scope
 from tests.support.addresses import addresses
-from tests.support.office import found, load, send, train
+from tests.support.office import exported, found, load, send, train
 
 
 def tables_with(text):
@@ -42,7 +40,7 @@ def pupil(university, visit):
 
 def decisions(university):
     planner = Planner(Scope.of(university.admin, university.mine.id, 2025))
-    return planner.table(planner.current(Plan.objects.get()))["decision"].to_dict()
+    return {row.number: row.decision for row in planner.answer(planner.saved_draft(Plan.objects.get())).rows}
 
 
 def test_erasing_one_applicant_reaches_scores_plans_and_the_log(university, visit, pupil):
@@ -63,8 +61,5 @@ def test_a_stripped_year_names_nobody_and_trains_the_same(university, visit, pup
     client.post("/years/2025/anonymise/", {"confirm": "2025"})
     assert tables_with(pupil.number) == tables_with("Very Private") == tables_with("Formerly Known") == set()
     assert not Applicant.objects.filter(year=2025).exclude(name="", number__startswith="X").exists()
-    old, new = (
-        exports.rankings(run, rankings.of_run(run, Ranking.objects.all()).values()) for run in (university.run, train())
-    )
-    pd.testing.assert_frame_equal(old, new)
+    pd.testing.assert_frame_equal(exported(university.run), exported(train()))
     assert "anonymous_year" in found(send({"2025.csv": "applicant,institution,department\n1,晴川大學,Law"}))
