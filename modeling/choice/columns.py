@@ -1,10 +1,19 @@
 """Named columns of equal length. They are a plain dict, so that adding or replacing one copies none of the others."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 Columns = dict[str, np.ndarray]
 
+BATCH_ROWS = 50_000
 LEAST_RANGE = 1e-6  # a column that varies less than this differs by rounding alone
+
+
+def batches(row_count: int) -> Iterator[slice]:
+    """The rows a batch at a time, so that intermediate arrays stay small enough for the processor's cache."""
+    for start in range(0, row_count, BATCH_ROWS):
+        yield slice(start, start + BATCH_ROWS)
 
 
 def take_rows(columns: Columns, rows: np.ndarray) -> Columns:

@@ -19,6 +19,6 @@ class Effort:
         return max(self.least_blend_trees, min(affordable, MOST_BLEND_TREES))
 
 
-FOR_PROBABILITIES = Effort(most_offer_examples=150_000, blend_budget=5_000_000, least_blend_trees=80)
+FOR_PROBABILITIES = Effort(most_offer_examples=100_000, blend_budget=5_000_000, least_blend_trees=80)
 # A curve has only three numbers and is fitted again on top of the scores, so rougher scores serve it as well.
-FOR_CURVES = Effort(most_offer_examples=30_000, blend_budget=2_000_000, least_blend_trees=40)
+FOR_CURVES = Effort(most_offer_examples=30_000, blend_budget=2_000_000, least_blend_trees=30)

@@ -7,7 +7,7 @@ learn the chance from past years: from how selective both departments are, and f
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 
-from modeling.choice.columns import Columns, in_single_precision, varying_names
+from modeling.choice.columns import Columns, batches, in_single_precision, varying_names
 from modeling.choice.effort import Effort
 from modeling.choice.history import EASES
 from modeling.choice.table import ChoiceTable
@@ -15,7 +15,6 @@ from modeling.choice.trees import BoostedTrees
 from modeling.choice.utility import offer_shares
 from modeling.market import ACCEPTED, UNDECIDED, WAITLISTED
 
-BATCH_PAIRS = 100_000  # described at one time, to bound the memory
 CHANCE_WITHOUT_EXAMPLES = 0.5
 TREE_SETTINGS = {"max_iter": 50, "learning_rate": 0.18, "min_samples_leaf": 100}
 
@@ -79,8 +78,8 @@ def offer_chances(
     weight = table.weight[our_rows[past_pairs]]
     estimator = HistGradientBoostingRegressor(**TREE_SETTINGS)
     trees = BoostedTrees(estimator, [examples[name] for name in names], offered, weight)
-    for start in range(0, len(open_pairs), BATCH_PAIRS):
-        pairs = open_pairs[start : start + BATCH_PAIRS]
+    for batch in batches(len(open_pairs)):
+        pairs = open_pairs[batch]
         described = describe(pairs)
         chances[pairs] = trees.predict([described[name] for name in names]).clip(0, 1)
     return chances

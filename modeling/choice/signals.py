@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from modeling.choice.columns import Columns, in_single_precision
+from modeling.choice.columns import Columns, batches, in_single_precision
 from modeling.choice.groups import UNKNOWN, count_pairs, group_size, shrunk_mean
 from modeling.choice.table import ChoiceTable
 from modeling.results import Topic
@@ -113,10 +113,12 @@ def _taste_agreement(table: ChoiceTable, department_taste: np.ndarray) -> np.nda
     """The mean cosine between each choice's taste vector and its rivals'."""
     listed = table.sum_by_person(table.department, np.ones(len(table), np.float32))
     list_taste = listed @ department_taste
-    own_taste = department_taste.take(table.department, axis=0)
-    rivals_taste = list_taste.take(table.person, axis=0)
-    rivals_taste -= own_taste
-    return np.einsum("ij,ij->i", own_taste, rivals_taste) / _rival_count(table)
+    agreement = np.empty(len(table), np.float32)
+    for rows in batches(len(table)):
+        own_taste = department_taste.take(table.department[rows], axis=0)
+        rivals_taste = list_taste.take(table.person[rows], axis=0) - own_taste
+        agreement[rows] = np.einsum("ij,ij->i", own_taste, rivals_taste)
+    return agreement / _rival_count(table)
 
 
 def _demand_signals(table: ChoiceTable) -> Columns:

@@ -63,7 +63,7 @@ class ChoiceTable:
 
         No code may be UNKNOWN.
         """
-        sums = sparse.csr_array((values, codes, self.list_bounds), copy=True)
+        sums = sparse.csr_array((values.copy(), codes.astype(np.int32), self.list_bounds.astype(np.int32)))
         sums.sum_duplicates()
         return sums
 

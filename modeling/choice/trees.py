@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
+from modeling.choice.columns import batches
+
 BINS = 63
-BATCH_ROWS = 50_000  # few enough for a tree's intermediate arrays to stay in the processor's cache
 
 Estimator: TypeAlias = HistGradientBoostingClassifier | HistGradientBoostingRegressor
 
@@ -63,8 +64,7 @@ class BoostedTrees:
     def predict(self, columns: list[np.ndarray]) -> np.ndarray:
         """The sum of the trees: a regressor's prediction, or a classifier's log-odds."""
         sums = np.full(len(columns[0]), self.baseline)
-        for start in range(0, len(sums), BATCH_ROWS):
-            rows = slice(start, start + BATCH_ROWS)
+        for rows in batches(len(sums)):
             batch = [values[rows] for values in columns]
             for tree in self.trees:
                 sums[rows] += tree.values.take(_find_leaves(tree.root, batch))

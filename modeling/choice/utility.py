@@ -69,7 +69,7 @@ class Terms:
         block_ends = np.cumsum([self.of_department.shape[1], self.effects.shape[1]])
         department_weights, effect_weights, signal_weights = np.split(weights.astype(np.float32), block_ends)
         of_department = self.of_department @ department_weights
-        return of_department[self.department] + self.effects @ effect_weights + self.signals @ signal_weights
+        return of_department.take(self.department) + self.effects @ effect_weights + self.signals @ signal_weights
 
     def weighted_sums(self, choice_weights: np.ndarray) -> np.ndarray:
         """`choice_weights` times the matrix: a sum for each term."""
@@ -138,15 +138,14 @@ def _meeting_terms(table: ChoiceTable, trait: str, spread: float) -> sparse.csr_
     number of rivals, so that the sum of the effects has the same spread on lists of every length.
     """
     codes = table.trait(trait)
-    own_value = _one_hot(codes, 1)
     is_known = codes != UNKNOWN
-    values_on_list = table.sum_by_person(codes.clip(min=0), is_known.astype(np.float32))
-    rival_values = sparse.diags_array(is_known, dtype=np.float32) @ values_on_list[table.person] - own_value
-
+    known_codes = codes.clip(min=0).astype(np.int32)  # an unknown value borrows code 0, but with a count of zero
+    values_on_list = table.sum_by_person(known_codes, is_known.astype(np.float32))
+    rival_values = values_on_list[table.person] - _one_hot(codes, 1)
+    scale = is_known * spread / np.sqrt((table.list_size - 1).clip(min=1))
     entries = np.diff(rival_values.indptr)
-    meetings = combine_codes(np.repeat(codes, entries), rival_values.indices)
-    scale = (spread / np.sqrt((table.list_size - 1).clip(min=1))).astype(np.float32)
-    values = rival_values.data * np.repeat(scale, entries)
+    values = rival_values.data * np.repeat(scale.astype(np.float32), entries)
+    meetings = combine_codes(np.repeat(known_codes, entries), rival_values.indices)
     return _sparse_rows(values, meetings, rival_values.indptr, meetings.max(initial=0) + 1)
 
 
@@ -189,7 +188,7 @@ class Objective:
         value = self.person_weight @ np.log(of_options / of_taken) + weights @ weights / 2
 
         # The derivative by an offer's utility is its share of the options less its share of what may have been taken.
-        by_appeal = (self.person_weight / of_options)[self.person]
+        by_appeal = (self.person_weight / of_options).take(self.person)
         by_appeal[self.maybe_taken] -= (self.person_weight / of_taken)[self.maybe_taker]
         return value, self.terms.weighted_sums(by_appeal * appeal) + weights
 
@@ -201,9 +200,9 @@ class Objective:
 def fit_weights(objective: Objective) -> np.ndarray:
     """Minimise the objective with L-BFGS, from zero.
 
-    Each weight is measured in units of its own curvature, which lets the optimiser get close in few steps. It is
-    meant to stop after ITERATIONS even if it has not converged: what it would still gain does not show in the
-    rankings. Raises UtilityFitError if it breaks down instead.
+    Each weight is measured in units of its own curvature, which lets the optimiser get close in few steps. Stopping
+    after ITERATIONS, short of convergence, is deliberate and usual: nearly all of the gain has been made by then, and
+    the blend is fitted on the utilities as they are. Raises UtilityFitError if the optimiser breaks down instead.
     """
     unit = objective.curvature() ** -0.5
 

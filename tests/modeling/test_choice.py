@@ -28,7 +28,7 @@ SIZE = synthetic.Size(departments=8, applications=2500, years=3)
 
 @pytest.fixture(scope="module")
 def market():
-    return synthetic_market(SIZE)
+    return synthetic_market(SIZE, seed=2)
 
 
 def at(market, hidden):
@@ -193,7 +193,7 @@ def test_a_past_applicants_utilities_owe_nothing_to_their_own_outcome():
 
 
 def test_the_quick_trees_give_scikit_learns_own_answers(monkeypatch):
-    monkeypatch.setattr("modeling.choice.trees.BATCH_ROWS", 700)
+    monkeypatch.setattr("modeling.choice.columns.BATCH_ROWS", 700)
     rng = np.random.default_rng(0)
     x = rng.normal(size=(2000, 4)).astype(np.float32)
     x[:, 1] = x[:, 1].round()
