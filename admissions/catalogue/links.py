@@ -1,9 +1,16 @@
 """History across renames, splits and mergers of departments and schools."""
 
+from typing import NamedTuple
+
 import pandas as pd
 
-from admissions.models import Institution, Link
+from admissions.models import Department, Institution, Link
 from admissions.storage import bulk
+
+
+class Lineages(NamedTuple):
+    departments: pd.DataFrame  # as given, with `institution` and `lineage`
+    links: pd.DataFrame  # the ids of each link's `earlier` and `later` department
 
 
 def current_schools() -> dict[int, Institution]:
@@ -13,21 +20,25 @@ def current_schools() -> dict[int, Institution]:
     def current(school: Institution) -> Institution:
         return current(schools[school.successor_id]) if school.successor_id else school
 
-    return {number: current(school) for number, school in schools.items()}
+    return {school_id: current(school) for school_id, school in schools.items()}
 
 
-def lineages(departments: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The departments with `institution` as today's school and a `lineage`, and the links between them.
+def lineages(departments: pd.DataFrame) -> Lineages:
+    """For a frame of all departments, indexed by id. Adds `institution`, the key of today's school, and `lineage`.
 
     A department keeps its lineage when its school is renamed or merged; linked departments share theirs.
     """
-    schools = current_schools()
-    departments = departments.assign(
-        institution=departments["institution"].map({n: s.key for n, s in schools.items()}).astype(str)
-    )
-    lineage = (departments["institution"] + " " + departments["key"].astype(str)).astype(object)
+    stored = bulk.read(Department.objects.all(), "id", "key", "institution_id").set_index("id")
+    key_today = {school_id: school.key for school_id, school in current_schools().items()}
+    school_keys = stored["institution_id"].map(key_today).astype(str)
+    lineage = (school_keys + " " + stored["key"].astype(str)).astype(object)
+
     links = bulk.read(Link.objects.order_by("id"), "earlier", "later").astype(int)
-    for pair in links.itertuples(index=False):
-        joined = lineage[list(pair)]
-        lineage[lineage.isin(joined)] = joined.min()
-    return departments.assign(lineage=lineage.astype(str)), links
+    for earlier_id, later_id in zip(links["earlier"], links["later"], strict=True):
+        # Two lineages become one, under the name that sorts first.
+        joined = [lineage[earlier_id], lineage[later_id]]
+        lineage[lineage.isin(joined)] = min(joined)
+    departments = departments.assign(
+        institution=school_keys.reindex(departments.index), lineage=lineage.astype(str).reindex(departments.index)
+    )
+    return Lineages(departments, links)

@@ -3,24 +3,26 @@
 from admissions.catalogue.taiwan import county_of
 from admissions.models import Applicant, Place, Source
 
+PLACES_AT_A_TIME = 500
+
 
 def add_new() -> None:
-    names = Applicant.objects.exclude(location="").exclude(location__in=Place.objects.values("name"))
-    places = []
-    for name in names.values_list("location", flat=True).distinct():
-        county = county_of(name)
-        source = (
-            Source.UNKNOWN
-            if not county
-            else Source.CATALOGUE
-            if county in name.replace("台", "臺")
-            else Source.INFERRED
-        )
-        places.append(Place(name=name, county=county or name, source=source))
-    Place.objects.bulk_create(places, 500)
+    """Make a Place for each applicant's location that has none yet."""
+    without_place = Applicant.objects.exclude(location="").exclude(location__in=Place.objects.values("name"))
+    names = without_place.values_list("location", flat=True).distinct()
+    Place.objects.bulk_create([_new_place(name) for name in names], PLACES_AT_A_TIME)
+
+
+def _new_place(name: str) -> Place:
+    found = county_of(name)
+    if not found:
+        return Place(name=name, county=name, source=Source.UNKNOWN)
+    names_its_county = found in name.replace("台", "臺")
+    return Place(name=name, county=found, source=Source.CATALOGUE if names_its_county else Source.INFERRED)
 
 
 def counties() -> dict[str, str]:
+    """The county of every location, the empty one included."""
     return {"": ""} | dict(Place.objects.values_list("name", "county"))
 
 

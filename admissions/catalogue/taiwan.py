@@ -59,9 +59,27 @@ COUNTIES = {
     "金門縣": "",
     "連江縣": "馬祖",
 }
-_CLUES = {county[:2]: county for county in reversed(COUNTIES)} | {county: county for county in COUNTIES}
-_CLUES |= {"臺北縣": "新北市"} | {clue: county for county, clues in COUNTIES.items() for clue in clues.split()}
+FORMER_COUNTIES = {"臺北縣": "新北市"}
+
+
+def _counties_by_clue() -> dict[str, str]:
+    clues: dict[str, str] = {}
+    for county, towns_and_sites in COUNTIES.items():
+        # Without 市 or 縣, 新竹 and 嘉義 mean the city, which is listed first.
+        clues.setdefault(county[:-1], county)
+        clues[county] = county
+        clues |= dict.fromkeys(towns_and_sites.split(), county)
+    return clues | FORMER_COUNTIES
+
+
+_CLUES = _counties_by_clue()
+# The longest first, so that 臺北大學 is found rather than 臺北.
 _CLUE = re.compile("|".join(sorted(_CLUES, key=len, reverse=True)))
+
+
+def domain_of(subdomain: str) -> str:
+    """A subdomain's code begins with its domain's two digits. Empty if it is not one of the Ministry's."""
+    return DOMAINS.get(subdomain[:2], "")
 
 
 def county_of(place: str) -> str:

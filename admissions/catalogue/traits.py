@@ -13,68 +13,160 @@ from admissions.catalogue.similar import nearest
 from admissions.models import Department, Source
 from modeling.market import TRAITS
 
-FIELD = ("college", "domain", "subdomain")
-SCHOOL = ("city", "sector", "kind")
-DERIVED = (*TRAITS, "source", "similar_to", "parent_id")
+FIELD_TRAITS = ("college", "domain", "subdomain")
+SCHOOL_TRAITS = ("city", "sector", "kind")
+DERIVED_FIELDS = (*TRAITS, "source", "similar_to", "parent_id")
+DEPARTMENTS_AT_A_TIME = 500
+
+# Values by the name of their trait. One that is not known is left out.
+Traits = dict[str, str]
+
+
+class Catalogue:
+    """What catalogue files have said, arranged for looking up a department's relatives."""
+
+    def __init__(self, departments: list[Department]) -> None:
+        self.listed = sorted((department for department in departments if department.given), key=lambda d: d.key)
+        self._by_key = {(department.institution_id, department.key): department for department in departments}
+
+        # Of several with the same subject in one school, a whole department is a better namesake than a track.
+        whole_departments = [department for department in self.listed if base_name(department.name) == department.name]
+        self._by_subject = {
+            (department.institution_id, stem(department.name)): department
+            for department in [*self.listed, *whole_departments]
+        }
+
+        by_school: dict[int, list[Department]] = defaultdict(list)
+        by_subdomain: dict[str, list[Department]] = defaultdict(list)
+        for department in self.listed:
+            by_school[department.institution_id].append(department)
+            if "subdomain" in department.given:
+                by_subdomain[department.given["subdomain"]].append(department)
+        self._usual_in_school = {id_: _commonest(group, SCHOOL_TRAITS) for id_, group in by_school.items()}
+        self._usual_in_subdomain = {code: _commonest(group, FIELD_TRAITS) for code, group in by_subdomain.items()}
+
+    def parent_of(self, department: Department) -> Department | None:
+        base = base_name(department.name)
+        if base == department.name:
+            return None
+        return self._by_key.get((department.institution_id, key(base)))
+
+    def namesake_of(self, department: Department) -> Department | None:
+        return self._by_subject.get((department.institution_id, stem(base_name(department.name))))
+
+    def usual_in_school(self, department: Department) -> Traits:
+        """What most of the school's departments have, or else what its name says. Nothing without any catalogue."""
+        if not self.listed:
+            return {}
+        from_name = taiwan.school_traits(department.institution.name)
+        return from_name | self._usual_in_school.get(department.institution_id, {})
+
+    def usual_in_subdomain(self, subdomain: str) -> Traits:
+        return self._usual_in_subdomain.get(subdomain, {})
+
+
+def _commonest(departments: list[Department], names: tuple[str, ...]) -> Traits:
+    traits = {}
+    for name in names:
+        counts = Counter(department.given[name] for department in departments if name in department.given)
+        if counts:
+            traits[name] = max(counts, key=counts.__getitem__)
+    return traits
 
 
 def resolve(departments: list[Department]) -> list[Department]:
     """Derive the traits of all departments in place, and return those that changed."""
-    before = [[getattr(department, name) for name in DERIVED] for department in departments]
-    by_key = {(d.institution_id, d.key): d for d in departments}
-    listed = sorted((d for d in departments if d.given), key=lambda d: d.key)
-    namesakes = {(d.institution_id, stem(d.name)): d for d in listed if base_name(d.name) == d.name}
-    namesakes = {(d.institution_id, stem(d.name)): d for d in listed} | namesakes
-    schools = _commonest(((d.institution_id, d.given) for d in listed), SCHOOL)
-    fields = _commonest(((d.given.get("subdomain"), d.given) for d in listed), FIELD)
-
+    before = [_derived_values(department) for department in departments]
+    catalogue = Catalogue(departments)
     for department in departments:
-        base = base_name(department.name)
-        parent = by_key.get((department.institution_id, key(base))) if base != department.name else None
-        department.parent_id = parent.id if parent and parent is not department else None
-        relative = parent if parent and parent.given else namesakes.get((department.institution_id, stem(base)))
-        inherited = {} if relative is None or department.given.get("subdomain") else relative.given
-        campus = taiwan.county_of(department.name.removeprefix(base)) if "校" in department.name else ""
-        by_hand = (parent.corrected if parent else {}) | department.corrected
-        traits = (taiwan.school_traits(department.institution.name) if listed else {}) | schools.get(
-            department.institution_id, {}
-        )
-        traits |= inherited | ({"city": campus} if campus else {}) | department.given | by_hand
-        for name in TRAITS:
-            setattr(department, name, traits.get(name, ""))
-        known = Source.CATALOGUE if department.subdomain else Source.UNKNOWN
-        department.source, department.similar_to = Source.CORRECTED if "subdomain" in by_hand else known, ""
-
-    unknown = [d for d in departments if d.source == Source.UNKNOWN]
-    catalogue = [(d.name, d.given["subdomain"]) for d in listed if "subdomain" in d.given]
-    if unknown and catalogue:
-        for department, guess in zip(unknown, nearest([d.name for d in unknown], catalogue), strict=True):
-            if guess:
-                (department.subdomain, department.similar_to), department.source = guess, Source.INFERRED
+        _take_known_traits(department, catalogue)
+    _guess_subdomains([department for department in departments if department.source == Source.UNKNOWN], catalogue)
     for department in departments:
-        if code := department.subdomain:
-            usual = fields.get(code, {})
-            department.domain = department.domain or usual.get("domain") or taiwan.DOMAINS.get(code[:2], "")
-            department.college = department.college or usual.get("college") or taiwan.COLLEGES.get(code, "")
-    return [d for d, old in zip(departments, before, strict=True) if old != [getattr(d, name) for name in DERIVED]]
+        _complete_field(department, catalogue)
+    return [
+        department for department, old in zip(departments, before, strict=True) if _derived_values(department) != old
+    ]
 
 
-def _commonest(groups: Iterable[tuple[object, dict[str, str]]], names: tuple[str, ...]) -> dict[object, dict[str, str]]:
-    counts: dict[object, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-    for group, traits in groups:
-        for name in names:
-            if name in traits:
-                counts[group][name][traits[name]] += 1
-    return {group: {name: c.most_common(1)[0][0] for name, c in found.items()} for group, found in counts.items()}
+def _derived_values(department: Department) -> list[object]:
+    return [getattr(department, name) for name in DERIVED_FIELDS]
+
+
+def _take_known_traits(department: Department, catalogue: Catalogue) -> None:
+    parent = catalogue.parent_of(department)
+    # A name whose track is only punctuation has the same key as its base, and so finds itself.
+    department.parent_id = parent.id if parent and parent is not department else None
+    by_hand = parent.corrected | department.corrected if parent else department.corrected
+
+    # From the least trusted to the most, each overriding those before it.
+    traits = (
+        catalogue.usual_in_school(department)
+        | _inherited(department, parent, catalogue)
+        | _from_campus(department.name)
+        | department.given
+        | by_hand
+    )
+    for name in TRAITS:
+        setattr(department, name, traits.get(name, ""))
+
+    department.similar_to = ""
+    if "subdomain" in by_hand:
+        department.source = Source.CORRECTED
+    elif department.subdomain:
+        department.source = Source.CATALOGUE
+    else:
+        department.source = Source.UNKNOWN
+
+
+def _inherited(department: Department, parent: Department | None, catalogue: Catalogue) -> Traits:
+    """The parent's traits, or else a namesake's, for a department whose field no catalogue gives."""
+    if department.given.get("subdomain"):
+        return {}
+    if parent and parent.given:
+        return parent.given
+    namesake = catalogue.namesake_of(department)
+    return namesake.given if namesake else {}
+
+
+def _from_campus(name: str) -> Traits:
+    """The city of a track that names its campus, such as 資訊工程學系(高雄校區)."""
+    if "校" not in name:
+        return {}
+    county = taiwan.county_of(name.removeprefix(base_name(name)))
+    return {"city": county} if county else {}
+
+
+def _guess_subdomains(unknown: list[Department], catalogue: Catalogue) -> None:
+    examples = [(known.name, known.given["subdomain"]) for known in catalogue.listed if "subdomain" in known.given]
+    if not unknown or not examples:
+        return
+    guesses = nearest([department.name for department in unknown], examples)
+    for department, guess in zip(unknown, guesses, strict=True):
+        if guess:
+            department.subdomain = guess.field
+            department.similar_to = guess.closest_name
+            department.source = Source.INFERRED
+
+
+def _complete_field(department: Department, catalogue: Catalogue) -> None:
+    """A missing domain or college is the one that usually goes with the subdomain."""
+    subdomain = department.subdomain
+    if subdomain:
+        usual = catalogue.usual_in_subdomain(subdomain)
+        department.domain = department.domain or usual.get("domain") or taiwan.domain_of(subdomain)
+        department.college = department.college or usual.get("college") or taiwan.COLLEGES.get(subdomain, "")
 
 
 def save(departments: Iterable[Department]) -> None:
+    """Update stored departments. As an insert that meets their ids, it is much faster than `bulk_update`."""
     fields = [*TRAITS, "source", "similar_to", "parent", "given", "corrected"]
-    Department.objects.bulk_create(departments, 500, update_conflicts=True, update_fields=fields, unique_fields=["id"])
+    Department.objects.bulk_create(
+        departments, DEPARTMENTS_AT_A_TIME, update_conflicts=True, update_fields=fields, unique_fields=["id"]
+    )
 
 
 def refresh() -> list[Department]:
-    """Derive and store every department's traits. The caller holds the site's lock."""
+    """Derive and store every department's traits, and return those that changed. The caller holds the site's lock."""
     changed = resolve(list(Department.objects.prefetch_related("institution").order_by("id")))
     save(changed)
     return changed
