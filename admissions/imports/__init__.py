@@ -1,1 +1,13 @@
-"""From files to the database: read, check, preview, commit. A preview and a commit share `plan.make_plan`."""
+"""From files to the database, in stages. Each stage imports only from those above it.
+
+    read/         bytes to sheets of text cells
+    understand/   sheets to records of choices, placements, quotas and programmes
+    check/        whose records they are, and which cannot be read or contradict each other
+    merge/        the records laid over a year's stored data, and the difference that they make
+    proposal.py   runs those four, and writes nothing
+    preview.py    a proposal as the office sees it
+    write.py      a proposal into the database
+    undo.py       a year back to its snapshot
+
+`uploads.py` takes an upload through them, and is the place to start. `corrections.py` saves changes made by hand.
+"""

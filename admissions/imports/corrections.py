@@ -1,4 +1,4 @@
-"""Changes that do not come from a file: corrections by hand, and undoing an upload."""
+"""Save what the office changes by hand."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,39 +8,50 @@ from django.utils.translation import gettext as _
 from admissions.accounts import audit
 from admissions.catalogue import places
 from admissions.core.errors import Refused
-from admissions.imports import state
+from admissions.imports.merge.changes import NOT_INPUTS
 from admissions.models import Applicant, Choice, Quota, Site, Spelling, Year
 
-Row = Applicant | Choice | Quota
+Correctable = Applicant | Choice | Quota
+# A row that holds its new values, and the names of the fields that were changed.
+Edit = tuple[Correctable, Sequence[str]]
 
 
 @transaction.atomic
-def correct(
-    year: int, edits: Iterable[tuple[Row, Sequence[str]]], actor: str, applicant: Applicant | None = None
-) -> None:
+def correct(year: int, edits: Iterable[Edit], actor: str, applicant: Applicant | None = None) -> None:
     """Save the named fields of each row, and mark them so that uploads leave them alone."""
     Site.lock()
     edits = [(row, fields) for row, fields in edits if fields]
+    if not edits:
+        return
     # Whoever stops being enrolled goes first, so that a placement can move in one step.
-    for row, fields in sorted(edits, key=lambda edit: bool(getattr(edit[0], "enrolled", False))):
+    for row, fields in sorted(edits, key=_is_enrolled):
         if isinstance(row, Quota) and row.quota is None:
             _remove_quota(row)
-            continue
-        row.corrected = " ".join(sorted({*row.corrected.split(), *fields}))
-        try:
-            row.save(update_fields=[*fields, "corrected"] if row.pk else None)
-        except IntegrityError as error:
-            raise Refused(
-                _("An applicant can enrol in one place only, and only where they were offered a seat.")
-            ) from error
-    if edits:
-        places.add_new()
-        Year.record_change(year, of_inputs=any(set(fields) - set(state.OUTCOMES) for _row, fields in edits))
-        audit.record(actor, audit.Action.CORRECTED, year=year, applicant=applicant)
+        else:
+            _save(row, fields)
+    places.add_new()
+    changed_fields = {field for _row, fields in edits for field in fields}
+    Year.record_change(year, of_inputs=not changed_fields.issubset(NOT_INPUTS))
+    audit.record(actor, audit.Action.CORRECTED, year=year, applicant=applicant)
+
+
+def _is_enrolled(edit: Edit) -> bool:
+    row, _fields = edit
+    return isinstance(row, Choice) and bool(row.enrolled)
+
+
+def _save(row: Correctable, fields: Sequence[str]) -> None:
+    row.corrected = " ".join(sorted({*row.corrected.split(), *fields}))
+    try:
+        row.save(update_fields=[*fields, "corrected"] if row.pk else None)
+    except IntegrityError as error:
+        raise Refused(
+            _("An applicant can enrol in one place only, and only where they were offered a seat.")
+        ) from error
 
 
 def _remove_quota(quota: Quota) -> None:
-    here = {"year": quota.year, "department": quota.department_id}
-    Quota.objects.filter(**here).delete()
-    if not Choice.objects.filter(**here).exists():
-        Spelling.objects.filter(**here).delete()
+    same_year_and_department = {"year": quota.year, "department": quota.department_id}
+    Quota.objects.filter(**same_year_and_department).delete()
+    if not Choice.objects.filter(**same_year_and_department).exists():
+        Spelling.objects.filter(**same_year_and_department).delete()

@@ -1,10 +1,21 @@
 """A template for each kind of file, with a few invented rows."""
 
+from dataclasses import dataclass
+
 import pandas as pd
 
-OURS, RIVAL = "範例大學", "國立示範大學"
-TEMPLATES: dict[str, tuple[str, list[tuple[object, ...]]]] = {
-    "choices": (
+OURS = "範例大學"
+RIVAL = "國立示範大學"
+
+
+@dataclass(frozen=True)
+class Template:
+    headers: str  # separated by spaces
+    rows: list[tuple[object, ...]]
+
+
+TEMPLATES = {
+    "choices": Template(
         "year applicant name location institution department decision position pool offered enrolled",
         [
             (113, "01000001", "王○明", "臺北市", OURS, "會計學系", "正取", 1, None, None, None),
@@ -12,9 +23,13 @@ TEMPLATES: dict[str, tuple[str, list[tuple[object, ...]]]] = {
             (113, "01000002", "林○華", "臺中市", OURS, "會計學系", "未錄取", None, None, None, None),
         ],
     ),
-    "placements": ("year applicant placement", [(113, "01000001", f"{OURS} 會計學系"), (113, "01000002", None)]),
-    "quotas": ("year institution department quota waitlist last_reached", [(113, OURS, "會計學系", 40, 80, None)]),
-    "programmes": (
+    "placements": Template(
+        "year applicant placement", [(113, "01000001", f"{OURS} 會計學系"), (113, "01000002", None)]
+    ),
+    "quotas": Template(
+        "year institution department quota waitlist last_reached", [(113, OURS, "會計學系", 40, 80, None)]
+    ),
+    "programmes": Template(
         "institution department college domain subdomain city sector kind",
         [
             (OURS, "會計學系", "管理學院", "商業、管理及法律", "041", "新北市", "私立", "一般"),
@@ -25,5 +40,5 @@ TEMPLATES: dict[str, tuple[str, list[tuple[object, ...]]]] = {
 
 
 def template(kind: str) -> pd.DataFrame:
-    columns, rows = TEMPLATES[kind]
-    return pd.DataFrame(rows, columns=columns.split(), dtype=object)
+    chosen = TEMPLATES[kind]
+    return pd.DataFrame(chosen.rows, columns=chosen.headers.split(), dtype=object)

@@ -1,4 +1,6 @@
-"""Changes that do not come from a file: corrections by hand, and undoing an upload."""
+"""Take back a year's latest upload."""
+
+from dataclasses import replace
 
 import pandas as pd
 from django.db import IntegrityError, transaction
@@ -6,8 +8,11 @@ from django.utils.translation import gettext as _
 
 from admissions.accounts import audit
 from admissions.core.errors import Refused
-from admissions.imports import state
-from admissions.imports.merge import keep_corrections
+from admissions.imports import snapshots
+from admissions.imports.merge.by_hand import keep_corrections
+from admissions.imports.merge.changes import YearChange
+from admissions.imports.merge.year_data import YearData, load_year
+from admissions.imports.write import write_year
 from admissions.models import Choice, Quota, Run, Site, Undo, Year
 
 
@@ -16,22 +21,39 @@ def undo(year: int, upload_id: int, actor: str) -> None:
     try:
         with transaction.atomic():
             Site.lock()
-            record = Undo.objects.filter(year=year, upload=upload_id).first()
-            if record is None:
+            latest = Undo.objects.filter(year=year, upload=upload_id).first()
+            if latest is None:
                 raise Refused(_("Only the latest upload of a year can be undone."))
-            (current, ids), wanted = state.load(year), state.thaw(bytes(record.snapshot))
-            quotas = current["quotas"]
-            by_hand = quotas[quotas["corrected"].notna() & ~quotas.index.isin(wanted["quotas"].index)]
-            wanted["quotas"] = pd.concat([wanted["quotas"], by_hand])
-            wanted["spellings"] = wanted["spellings"].combine_first(current["spellings"].loc[by_hand.index])
-            keep_corrections(current, wanted)
-            state.Change(year, current, ids, wanted).write()
-            record.delete()
-            if not any(model.objects.filter(year=year).exists() for model in (Choice, Quota, Run)):
-                Year.objects.filter(year=year).delete()
-                Site.advance(catalogue=True)  # so that later years' runs still count as made on older data
+            _restore(year, snapshots.thaw(bytes(latest.snapshot)))
+            latest.delete()
+            _forget_year_if_empty(year)
             audit.record(actor, audit.Action.UNDID, f"#{upload_id}", year=year)
     except IntegrityError as error:
         raise Refused(
             _("Undoing this upload would contradict a correction made by hand since. Change that first.")
         ) from error
+
+
+def _restore(year: int, earlier: YearData) -> None:
+    stored = load_year(year)
+    wanted = _with_quotas_set_by_hand(earlier, stored.data)
+    keep_corrections(stored.data, wanted)
+    write_year(YearChange.between(stored, wanted), saved_ids={})
+
+
+def _with_quotas_set_by_hand(earlier: YearData, stored: YearData) -> YearData:
+    """A quota that was typed in or corrected since stays, with its department's spelling, though it was not there."""
+    is_corrected = stored.quotas["corrected"].notna()
+    is_later = ~stored.quotas.index.isin(earlier.quotas.index)
+    by_hand = stored.quotas[is_corrected & is_later]
+    return replace(
+        earlier,
+        quotas=pd.concat([earlier.quotas, by_hand]),
+        spellings=earlier.spellings.combine_first(stored.spellings.loc[by_hand.index]),
+    )
+
+
+def _forget_year_if_empty(year: int) -> None:
+    if not any(model.objects.filter(year=year).exists() for model in (Choice, Quota, Run)):
+        Year.objects.filter(year=year).delete()
+        Site.advance(catalogue=True)  # so that later years' runs still count as made on older data

@@ -10,18 +10,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from admissions.accounts import audit
-from admissions.catalogue import places, traits
-from admissions.catalogue.names import key
 from admissions.core.errors import Refused
-from admissions.imports import limits, state
-from admissions.imports.plan import Plan, make_plan
-from admissions.imports.understand import cells
+from admissions.imports import limits
+from admissions.imports.preview import build_preview
+from admissions.imports.proposal import InputFile, Progress, Proposal, propose
+from admissions.imports.understand.cells import tidy
+from admissions.imports.write import write_proposal
 from admissions.jobs import queue
-from admissions.models import HeaderAlias, Job, Site, Undo, Upload, UploadFile
-from admissions.models.previews import UploadOptions
+from admissions.models import Job, Site, Upload, UploadFile
+from admissions.models.previews import Preview, UploadOptions
 
 PREVIEW_LIFE = timedelta(days=1)
-PLANNED = 70  # the percentage of an import that is done when it starts to write
+PERCENT_BEFORE_WRITING = 70
 
 
 def check_size(size: int) -> None:
@@ -36,12 +36,18 @@ def check_size(size: int) -> None:
 def receive(files: Sequence["File[bytes]"], options: UploadOptions, owner: str, confirmed: bool = False) -> Upload:
     """Store the files and queue their check, or with `confirmed` their import."""
     check_size(sum(file.size for file in files))
-    names = [cells.tidy(PurePath(file.name or "").name.encode(errors="replace").decode()) for file in files]
+    names = [_storable_name(file) for file in files]
     upload = Upload.objects.create(owner=owner, names=names, options=options)
     for name, file in zip(names, files, strict=True):
         UploadFile.objects.create(upload=upload, name=name, content=file.read())
     _queue(upload, Job.Kind.IMPORT if confirmed else Job.Kind.CHECK)
     return upload
+
+
+def _storable_name(file: "File[bytes]") -> str:
+    """Without its folder. A name in another encoding than the system's has characters that no database takes."""
+    name = PurePath(file.name or "").name
+    return tidy(name.encode(errors="replace").decode())
 
 
 def _queue(upload: Upload, kind: str) -> None:
@@ -50,7 +56,7 @@ def _queue(upload: Upload, kind: str) -> None:
     queue.enqueue(kind, upload=upload)
 
 
-def _previewed(upload: Upload) -> Upload:
+def _lock_for_answer(upload: Upload) -> Upload:
     upload = Upload.objects.select_for_update().get(id=upload.id)
     if upload.state != Upload.State.PREVIEW:
         raise Refused(_("This upload is not waiting for an answer."))
@@ -59,14 +65,16 @@ def _previewed(upload: Upload) -> Upload:
 
 @transaction.atomic
 def recheck(upload: Upload, options: UploadOptions) -> None:
-    upload = _previewed(upload)
+    """Preview the same files again, with other options."""
+    upload = _lock_for_answer(upload)
     upload.options = options
     _queue(upload, Job.Kind.CHECK)
 
 
 @transaction.atomic
 def confirm(upload: Upload, actor: str) -> None:
-    upload = _previewed(upload)
+    """Queue the import of a previewed upload."""
+    upload = _lock_for_answer(upload)
     if upload.preview is None or upload.preview.blocked:
         raise Refused(_("This upload has problems that must be settled first."))
     upload.owner = actor
@@ -75,6 +83,7 @@ def confirm(upload: Upload, actor: str) -> None:
 
 @transaction.atomic
 def abandon(upload: Upload) -> None:
+    """Stop its jobs and delete its files. An upload that has already ended stays as it is."""
     queue.cancel(upload.jobs.all())
     upload.refresh_from_db()
     if upload.state in Upload.PENDING:
@@ -95,71 +104,60 @@ def fail(job: Job, error: str) -> None:
         job.upload.close(Upload.State.FAILED)
 
 
-def _plan(job: Job, upload: Upload, share: int) -> Plan:
-    ids = list(upload.files.order_by("name", "id").values_list("id", flat=True))
-
-    def files() -> Iterator[tuple[str, bytes]]:
-        for file_id in ids:
-            if (file := UploadFile.objects.filter(id=file_id).first()) is None:
-                raise queue.Superseded
-            yield file.name, bytes(file.content)
-
-    def done(fraction: float) -> None:
-        if not queue.attempt(job).update(progress=int(share * fraction)):
-            raise queue.Superseded
-
-    return make_plan(files(), len(ids), upload.options, done)
-
-
 def check(job: Job) -> None:
-    assert job.upload is not None
-    preview = _plan(job, job.upload, 100).preview()
+    """Work out the preview, and wait for the office's answer."""
+    upload = job.upload
+    assert upload is not None
+    preview = build_preview(_propose(upload, _progress_of(job, up_to_percent=100)))
     with queue.completing(job):
-        Upload.objects.filter(id=job.upload.id).update(state=Upload.State.PREVIEW, preview=preview)
+        Upload.objects.filter(id=upload.id).update(state=Upload.State.PREVIEW, preview=preview)
 
 
 def commit(job: Job) -> None:
-    """Import, unless it would no longer do what the office saw in the preview."""
+    """Import, unless it is blocked or would no longer do what the office saw in the preview."""
     upload = job.upload
     assert upload is not None
-    plan = _plan(job, upload, PLANNED)
-    queue.attempt(job).update(progress=PLANNED)
+    # The slow part is done before taking the lock, and again under it only if the data changed meanwhile.
+    proposal = _propose(upload, _progress_of(job, up_to_percent=PERCENT_BEFORE_WRITING))
+    queue.attempt(job).update(progress=PERCENT_BEFORE_WRITING)
     with queue.completing(job):
-        if Site.lock().revision != plan.revision:
-            plan = make_plan(
-                ((f.name, bytes(f.content)) for f in upload.files.order_by("name", "id")),
-                len(upload.names),
-                plan.options,
-                lambda _: None,
-            )
-        moved = upload.preview and any(
-            getattr(upload.preview, part) != getattr(plan.preview(), part) for part in ("years", "catalogue")
-        )
-        if moved:
-            plan.report.add("data_moved")
-        upload.preview = plan.preview()
-        if moved or plan.blocked:
+        if Site.lock().revision != proposal.revision:
+            proposal = _propose(upload, progress=lambda _share: None)
+        data_moved = upload.preview is not None and not _same_effect(upload.preview, build_preview(proposal))
+        if data_moved:
+            proposal.log.add("data_moved")
+        upload.preview = build_preview(proposal)
+        if data_moved or proposal.blocked:
             upload.state = Upload.State.PREVIEW
             upload.save()
         else:
-            _write(plan, upload)
+            write_proposal(proposal, upload)
             upload.close(Upload.State.IMPORTED)
             audit.record(upload.owner, audit.Action.UPLOADED, f"#{upload.id}")
 
 
-def _write(plan: Plan, upload: Upload) -> None:
-    register, changes = plan.register, [change for change in plan.changes if change]
-    for number, given in plan.given.items():
-        register.departments[number][1].given = given
-    traits.save(register.departments[number][1] for number in plan.given if number > 0)
-    real_ids = register.save(set(plan.given).union(*(change.departments() for change in changes)))
-    for change in changes:
-        change.write(real_ids)
-        Undo.objects.update_or_create(
-            year_id=change.year, defaults={"upload": upload, "snapshot": state.freeze(change.before)}
-        )
-    places.add_new()
-    known = {number for number in real_ids if number > 0}
-    Site.advance(catalogue=any(department.id in known for department in traits.refresh()))
-    for header, column in plan.options.headers.items():
-        HeaderAlias.objects.update_or_create(header=key(header), defaults={"column": column})
+def _same_effect(seen: Preview, now: Preview) -> bool:
+    return seen.years == now.years and seen.catalogue == now.catalogue
+
+
+def _propose(upload: Upload, progress: Progress) -> Proposal:
+    file_ids = list(upload.files.order_by("name", "id").values_list("id", flat=True))
+    return propose(_fetch_one_by_one(file_ids), len(file_ids), upload.options, progress)
+
+
+def _fetch_one_by_one(file_ids: list[int]) -> Iterator[InputFile]:
+    for file_id in file_ids:
+        file = UploadFile.objects.filter(id=file_id).first()
+        if file is None:  # the upload has been abandoned meanwhile
+            raise queue.Superseded
+        yield InputFile(file.name, bytes(file.content))
+
+
+def _progress_of(job: Job, up_to_percent: int) -> Progress:
+    """Records the job's progress, and stops the work if the job has been cancelled or given to another worker."""
+
+    def record(share: float) -> None:
+        if not queue.attempt(job).update(progress=int(up_to_percent * share)):
+            raise queue.Superseded
+
+    return record

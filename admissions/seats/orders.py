@@ -1,7 +1,9 @@
 """An order of merit as people paste or upload it: a row for each applicant, best first."""
 
+import math
 import re
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from itertools import islice
 
 from django.core.files import File
@@ -9,21 +11,32 @@ from django.utils.translation import gettext as _
 
 from admissions.core.errors import Refused
 from admissions.imports import limits
-from admissions.imports.messages import TEXTS, Problem
-from admissions.imports.read.files import Row, read_sheets
+from admissions.imports.messages import Problem
+from admissions.imports.read.files import read_sheets
+from admissions.imports.read.sheets import Row
 from admissions.imports.understand import cells, decisions
 from admissions.imports.understand.headers import Vocabulary
 
 MOST_ROWS = 50_000
 MOST_BYTES = 10 * limits.MB
+MOST_ERRORS = 8
+QUOTED_OF_CELL = 40  # characters, in a message
+QUOTED_OF_ROW = 60
+HEADER_ROWS = 10  # at the top, among which a header is looked for
+SAMPLED_ROWS = 50  # from which, without a header, the column of exam numbers is told
+SAMPLED_COLUMNS = 30
 DECISION_ORDER = {"accepted": 0, "waitlisted": 1}
+
+# The indexes of each recognised column, by its name.
+Columns = dict[str, list[int]]
 
 
 def pasted_rows(text: str) -> list[Row]:
-    return [
-        (number, re.split(r"\t" if "\t" in line else r"[,;，\s]+", line.strip(" ")))
-        for number, line in enumerate(text.splitlines(), 1)
-    ]
+    rows = []
+    for row_number, line in enumerate(text.splitlines(), 1):
+        separator = r"\t" if "\t" in line else r"[,;，\s]+"
+        rows.append(Row(row_number, re.split(separator, line.strip(" "))))
+    return rows
 
 
 def file_rows(file: "File[bytes]") -> list[Row]:
@@ -36,72 +49,101 @@ def file_rows(file: "File[bytes]") -> list[Row]:
                 return rows
         raise Problem("empty")
     except Problem as problem:
-        raise Refused(TEXTS[problem.code] % {"value": problem.value}) from problem
+        raise Refused(problem.text) from problem
 
 
-def read_order(rows: list[Row], numbers: list[str]) -> list[str]:
+def read_order(numbered_rows: Iterable[tuple[int, list[str]]], numbers: list[str]) -> list[str]:
     """The exam numbers in order. They are taken from the column so headed, or else the one with most of `numbers`.
 
     A table with a column of positions is put in the order of those. Raises Refused, naming each line that is wrong.
     """
-    rows = [(line, row) for line, row in rows if "".join(row).strip()]
     known = _spellings(numbers)
+    columns, rows = _split_header([row for row in map(Row._make, numbered_rows) if not row.is_blank()])
+    if columns:
+        number_column = columns["applicant"][0]
+    else:
+        number_column = _likeliest_column(rows, known)
+        if rows and _is_unknown_header(rows[0], number_column, known):
+            rows = rows[1:]
 
-    def applicant(row: list[str], column: int) -> str | None:
-        with suppress(Problem, IndexError):
-            return known.get(row[column]) or known.get(cells.exam_number(row[column]))
-        return None
-
-    columns: dict[str, list[int]] = {}
-    for i, (_line, row) in enumerate(rows[:10]):
-        if "applicant" in (found := Vocabulary({}).columns(row)):
-            columns, rows = found, [later for later in rows[i + 1 :] if later[1] != row]
-            break
-    width = min(max((len(row) for _line, row in rows), default=1), 30)
-    # Of two columns that fit equally, the later: a running number comes before an exam number.
-    [column, *_others] = columns.get("applicant") or [
-        max(reversed(range(width)), key=lambda c: sum(bool(applicant(row, c)) for _line, row in rows[:50]))
-    ]
-    if rows and not columns and not applicant(rows[0][1], column) and not re.search(r"\d", "".join(rows[0][1])):
-        rows = rows[1:]  # a header that we do not know
-
-    order: dict[str, tuple[float, float]] = {}
+    sort_keys: dict[str, tuple[int, float]] = {}
     errors = []
-    for line, row in rows:
-        number = applicant(row, column)
+    for row in rows:
         try:
-            if number is None:
-                problem = _("“%(value)s” is not an applicant of this department.") % {
-                    "value": " ".join(row[column : column + 1] or row)[:40]
-                }
-            elif number in order:
-                problem = _("%(value)s is on an earlier line too.") % {"value": number}
-            else:
-                order[number] = _place(row, columns)
-                continue
-        except Problem as error:
-            problem = TEXTS[error.code] % {"value": " ".join(row)[:60]}
-        errors.append(_("Line %(line)s: %(problem)s") % {"line": line, "problem": problem})
+            number = _new_applicant(row, number_column, known, seen=sort_keys)
+            sort_keys[number] = _sort_key(row, columns)
+        except Refused as refusal:
+            errors.append(_("Line %(line)s: %(problem)s") % {"line": row.row_number, "problem": refusal})
+    if len(errors) > MOST_ERRORS:
+        errors = [*errors[:MOST_ERRORS], "…"]
     if errors:
-        raise Refused("\n".join(errors[:8] + ["…"] * (len(errors) > 8)))
-    return sorted(order, key=order.__getitem__)
+        raise Refused("\n".join(errors))
+    return sorted(sort_keys, key=sort_keys.__getitem__)
 
 
 def _spellings(numbers: list[str]) -> dict[str, str]:
-    """Also without the leading zeros that a spreadsheet drops, where that can mean only one applicant."""
-    bare: dict[str, list[str]] = {}
+    """Each exam number by itself, and without the zeros that a spreadsheet drops where that can mean only one."""
+    numbers_by_stem = defaultdict(list)
     for number in numbers:
-        bare.setdefault(number.lstrip("0"), []).append(number)
-    return {short: full[0] for short, full in bare.items() if short and len(full) == 1} | dict(
-        zip(numbers, numbers, strict=True)
-    )
+        numbers_by_stem[number.lstrip("0")].append(number)
+    unambiguous = {stem: found[0] for stem, found in numbers_by_stem.items() if stem and len(found) == 1}
+    return unambiguous | {number: number for number in numbers}
 
 
-def _place(row: list[str], columns: dict[str, list[int]]) -> tuple[float, float]:
+def _split_header(rows: list[Row]) -> tuple[Columns, list[Row]]:
+    """The columns of a header that names the exam number, and the rows below it. Without one, no columns."""
+    for index, header in enumerate(rows[:HEADER_ROWS]):
+        columns = Vocabulary({}).columns(header.cells)
+        if "applicant" in columns:
+            return columns, [row for row in rows[index + 1 :] if row.cells != header.cells]
+    return {}, rows
+
+
+def _likeliest_column(rows: list[Row], known: dict[str, str]) -> int:
+    def applicants_in(column: int) -> int:
+        return sum(_applicant(row, column, known) is not None for row in rows[:SAMPLED_ROWS])
+
+    width = max((len(row.cells) for row in rows), default=1)
+    # Of two columns that fit equally, the later: a running number comes before an exam number.
+    return max(reversed(range(min(width, SAMPLED_COLUMNS))), key=applicants_in)
+
+
+def _is_unknown_header(row: Row, number_column: int, known: dict[str, str]) -> bool:
+    return _applicant(row, number_column, known) is None and not re.search(r"\d", "".join(row.cells))
+
+
+def _applicant(row: Row, column: int, known: dict[str, str]) -> str | None:
+    cell = _cell(row, column)
+    try:
+        return known.get(cell) or known.get(cells.exam_number(cell))
+    except Problem:
+        return None
+
+
+def _new_applicant(row: Row, column: int, known: dict[str, str], seen: Container[str]) -> str:
+    number = _applicant(row, column, known)
+    if number is None:
+        written = row.cells[column] if column < len(row.cells) else " ".join(row.cells)
+        raise Refused(_("“%(value)s” is not an applicant of this department.") % {"value": written[:QUOTED_OF_CELL]})
+    if number in seen:
+        raise Refused(_("%(value)s is on an earlier line too.") % {"value": number})
+    return number
+
+
+def _sort_key(row: Row, columns: Columns) -> tuple[int, float]:
+    """The accepted, the wait-listed and then the rest, each by position. Rows with neither keep their order."""
+
     def cell(name: str) -> str:
-        return "".join(row[columns[name][0] :][:1]) if name in columns else ""
+        return _cell(row, columns[name][0]) if name in columns else ""
 
-    result = decisions.result(cell("decision"))
-    return DECISION_ORDER.get(result.decision or "", 2), result.position or decisions.position(
-        cell("position")
-    ) or float("inf")
+    try:
+        result = decisions.result(cell("decision"))
+        position = result.position or decisions.position(cell("position"))
+    except Problem as problem:
+        about_row = Problem(problem.code, " ".join(row.cells)[:QUOTED_OF_ROW])
+        raise Refused(about_row.text) from problem
+    return DECISION_ORDER.get(result.decision or "", len(DECISION_ORDER)), position or math.inf
+
+
+def _cell(row: Row, column: int) -> str:
+    return row.cells[column] if column < len(row.cells) else ""

@@ -1,1 +1,5 @@
-"""The third stage: which records are ours, and which cannot be read or contradict each other."""
+"""The third stage: whose records these are, and which cannot be read or contradict each other.
+
+`institution` settles which university is ours. The `directory` gives each department an id, so that the records are
+`identified`. `screening` leaves out what is not ours or not readable, and `conflicts` finds what disagrees.
+"""

@@ -9,23 +9,51 @@ from admissions.catalogue.names import key
 from admissions.imports import limits
 from admissions.imports.messages import Problem
 
+# A terminal's colour codes, control characters, marks of no width, and the carriage return as XLSX escapes it.
 INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]|_x000D_")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|#+)")
 BLANK = re.compile(r"[-–—―─?/.]*|n/?a|nan|null|none|未知", re.IGNORECASE)
-GROUPED = re.compile(r"[1-9]\d{0,2}(?:([, '])\d{3})(?:\1\d{3})*(?:\.0+)?|[1-9]\d{0,2}(?:\.\d{3}){2,}")
-EXPONENT = re.compile(r"(\d)(?:[.,](\d+)E\+?|E\+)(\d{1,2})", re.IGNORECASE)
+FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
+
+# Whole numbers as spreadsheets write them.
+GROUPED = re.compile(r"[1-9]\d{0,2}(?:([, '])\d{3})(?:\1\d{3})*(?:\.0+)?|[1-9]\d{0,2}(?:\.\d{3}){2,}")  # 1,234,567
+EXPONENT = re.compile(r"(?P<first>\d)(?:[.,](?P<rest>\d+)E\+?|E\+)(?P<power>\d{1,2})", re.IGNORECASE)  # 1.2E+07
+ZERO_DECIMALS = re.compile(r"(?P<digits>\d+)[.,]0{1,2}")  # 1234.0
+KEPT_AS_TEXT = re.compile(r"""^'|^="(.*)"$""")  # '0123 or ="0123"
+EXACT_DIGITS = 15  # a spreadsheet keeps no more
+
+NO_EXAM_NUMBER = re.compile(r".* .*|[\W_]+|n/a|nan|null|-?inf(inity)?", re.IGNORECASE)
+# Not with three zeros, since 1.000 is one to some and a thousand to others.
+PLAIN_COUNT = re.compile(r"[0-9]{1,9}([.,](0{1,2}|0{4,}))?")
+UNIT_OF_PEOPLE = re.compile(r"(?<=\d)\s*[名人]$")
+COUNT_LIMIT = 10**9
+ONE_OR_ZERO = re.compile(r"^([01])(?:[.,]0+)?(?:E\+?0+)?$", re.IGNORECASE)
+
+ROC_YEARS = range(80, 190)
+ROC_YEAR_ZERO = 1911
+GREGORIAN_YEARS = range(1990, 2101)
+WORDS_AROUND_YEAR = re.compile(r"^(?:民國|西元|ROC|AY)|(?:學年度?|年度?)$", re.IGNORECASE)
+YEAR_IN_NAME = re.compile(r"(?<![\d])(?:199\d|20\d\d|1[0-3]\d|9\d(?=學年))(?![\d])")
+DATE_OR_COPY_NUMBER = re.compile(r"\d{3,4}[-._年]\d{1,2}[-._月]\d{1,2}(?!\d)|\(\d+\)")
+
+CODE_BEFORE_VALUE = re.compile(r"^\d+ ?(?=[^\x00-\x7f])")  # as the Ministry writes: 30 臺北市
+SUBDOMAIN_DIGITS = 3
+DEPARTMENT_CODE_DIGITS = 8
+SCHOOL_CODE_DIGITS = 4
 
 
-def _words(**meanings: str) -> dict[str, str]:
-    return {key(word): meaning for meaning, words in meanings.items() for word in words.split()}
+def _meanings_by_word(**words_by_meaning: str) -> dict[str, str]:
+    return {key(word): meaning for meaning, words in words_by_meaning.items() for word in words.split()}
 
 
-FLAGS = _words(
+FLAGS = _meanings_by_word(
     yes="1 y yes t true 是 有 對 v ✓ ✔ ○ ◯ ● o 就讀 已就讀 入學 已入學 報到 已報到 註冊 已註冊 分發 已分發 獲分發 錄取 分發錄取 enrolled sí si",
     no="0 n no f false 否 無 沒有 不是 x × ✗ ✘ 未就讀 不就讀 未入學 未報到 未註冊 未分發 未獲分發 未錄取 放棄 notenrolled",
 )
-SECTORS = _words(public="public national state 公立 國立 市立", private="private 私立")
-KINDS = _words(general="general 一般 師範 一般大學 普通", vocational="vocational technical 技職 科技大學 技專")
+SECTORS = _meanings_by_word(public="public national state 公立 國立 市立", private="private 私立")
+KINDS = _meanings_by_word(
+    general="general 一般 師範 一般大學 普通", vocational="vocational technical 技職 科技大學 技專"
+)
 
 
 def tidy(cell: str) -> str:
@@ -33,131 +61,144 @@ def tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", cell)).split())
 
 
-def _plain(cell: str) -> str:
+def plain(cell: str) -> str:
+    """Tidy, and with full-width digits and letters as ordinary ones."""
     return tidy(unicodedata.normalize("NFKC", cell))
 
 
 def text(cell: str) -> str | None:
     """A name, as it was spelled. The apostrophe that keeps a download's `=1+1` from being a formula is dropped."""
-    value = re.sub(r"^'(?=[=+\-@])", "", tidy(cell))
+    value = FORMULA_GUARD.sub("", tidy(cell))
     if len(value) > limits.TEXT or SPREADSHEET_ERROR.fullmatch(value):
         raise Problem("bad_text")
     return value or None
 
 
 def exam_number(cell: str) -> str:
+    """As it was before a spreadsheet took it for a quantity."""
     if cell.isascii() and cell.isdigit() and len(cell) <= limits.TEXT:
         return cell
-    value = re.sub(r"""^'|^="(.*)"$""", r"\1", _plain(cell))
+    value = KEPT_AS_TEXT.sub(r"\1", plain(cell))
     if not value:
         raise Problem("no_number")
     if match := EXPONENT.fullmatch(value):
-        digits = match[1] + (match[2] or "")
-        length = int(match[3]) + 1
-        if len(digits) < length or length > 15 or digits[length:].strip("0"):
-            raise Problem("rounded_number")
-        return digits[:length]
+        return _digits_of_exponent(match)
     if GROUPED.fullmatch(value):
-        return re.sub(r"\D", "", value if value.count(".") > 1 else value.partition(".")[0])
-    if match := re.fullmatch(r"(\d+)[.,]0{1,2}", value):
-        return match[1]
-    if (
-        len(value) > limits.TEXT
-        or SPREADSHEET_ERROR.fullmatch(value)
-        or re.fullmatch(r".* .*|[\W_]+|n/a|nan|null|-?inf(inity)?", value, re.I)
-    ):
+        whole_part = value if _is_grouped_by_points(value) else value.partition(".")[0]
+        return re.sub(r"\D", "", whole_part)
+    if match := ZERO_DECIMALS.fullmatch(value):
+        return match["digits"]
+    if len(value) > limits.TEXT or SPREADSHEET_ERROR.fullmatch(value) or NO_EXAM_NUMBER.fullmatch(value):
         raise Problem("bad_number")
     return value
 
 
+def _digits_of_exponent(match: re.Match[str]) -> str:
+    """1.2345E+04 is 12345, but 1.2E+04 may have been any of a thousand numbers."""
+    digits = match["first"] + (match["rest"] or "")
+    length = int(match["power"]) + 1
+    has_lost_digits = len(digits) < length or length > EXACT_DIGITS
+    has_fraction = digits[length:].strip("0") != ""
+    if has_lost_digits or has_fraction:
+        raise Problem("rounded_number")
+    return digits[:length]
+
+
+def _is_grouped_by_points(value: str) -> bool:
+    return value.count(".") > 1
+
+
 def count(cell: str) -> int | None:
-    value = re.sub(r"(?<=\d)\s*[名人]$", "", _plain(cell))
+    value = UNIT_OF_PEOPLE.sub("", plain(cell))
     if BLANK.fullmatch(value):
         return None
-    if GROUPED.fullmatch(value) and value.count(".") < 2:
+    if GROUPED.fullmatch(value) and not _is_grouped_by_points(value):
         value = re.sub(r"[, ']", "", value)
-    # 1.000 is one to some and a thousand to others.
-    if re.fullmatch(r"[0-9]{1,9}([.,](0{1,2}|0{4,}))?", value) or EXPONENT.fullmatch(value):
-        number = Decimal(value.replace(",", "."))
-        if number == int(number) < 10**9:
-            return int(number)
+    if PLAIN_COUNT.fullmatch(value) or EXPONENT.fullmatch(value):
+        amount = Decimal(value.replace(",", "."))
+        if amount == int(amount) and amount < COUNT_LIMIT:
+            return int(amount)
     raise Problem("bad_count")
 
 
 def year(cell: str) -> int:
-    """ROC years count from 1912."""
+    """The Gregorian year, from that or from an ROC year."""
     try:
-        number = count(re.sub(r"^(?:民國|西元|ROC|AY)|(?:學年度?|年度?)$", "", _plain(cell), flags=re.IGNORECASE)) or 0
+        written = count(WORDS_AROUND_YEAR.sub("", plain(cell)))
     except Problem:
-        number = 0
-    if 80 <= number < 190:
-        return number + 1911
-    if 1990 <= number <= 2100:
-        return number
+        written = None
+    if written is not None and written in ROC_YEARS:
+        return written + ROC_YEAR_ZERO
+    if written is not None and written in GREGORIAN_YEARS:
+        return written
     raise Problem("bad_year", cell)
 
 
 def year_in_name(name: str) -> int | None:
     """The one year that a file's or a sheet's name holds; a date or a copy's number is not one."""
-    name = re.sub(r"\d{3,4}[-._年]\d{1,2}[-._月]\d{1,2}(?!\d)|\(\d+\)", " ", _plain(name))
-    found = {year(digits) for digits in re.findall(r"(?<![\d])(?:199\d|20\d\d|1[0-3]\d|9\d(?=學年))(?![\d])", name)}
-    return found.pop() if len(found) == 1 else None
+    without_dates = DATE_OR_COPY_NUMBER.sub(" ", plain(name))
+    years = {year(digits) for digits in YEAR_IN_NAME.findall(without_dates)}
+    return years.pop() if len(years) == 1 else None
 
 
-def _word(cell: str, meanings: dict[str, str], code: str) -> str | None:
-    value = _plain(cell)
+def _meaning(cell: str, meanings: dict[str, str], problem_code: str) -> str | None:
+    value = plain(cell)
     if BLANK.fullmatch(value):
         return None
-    if (meaning := meanings.get(key(value))) is None:
-        raise Problem(code)
-    return meaning
+    if key(value) not in meanings:
+        raise Problem(problem_code)
+    return meanings[key(value)]
 
 
 def flag(cell: str) -> bool | None:
-    value = re.sub(r"^([01])(?:[.,]0+)?(?:E\+?0+)?$", r"\1", _plain(cell), flags=re.IGNORECASE)
+    value = ONE_OR_ZERO.sub(r"\1", plain(cell))
+    # Words are looked up without their punctuation, which would let -1 pass for 1.
     if re.search(r"\d", value) and value not in ("0", "1"):
         raise Problem("bad_flag")
-    word = _word(value, FLAGS, "bad_flag")
-    return None if word is None else word == "yes"
+    answer = _meaning(value, FLAGS, "bad_flag")
+    return None if answer is None else answer == "yes"
 
 
-def _uncoded(cell: str) -> str:
-    """The Ministry writes a code before each value: `30 臺北市`."""
-    return re.sub(r"^\d+ ?(?=[^\x00-\x7f])", "", tidy(cell))
+def _without_code(cell: str) -> str:
+    return CODE_BEFORE_VALUE.sub("", tidy(cell))
 
 
 def sector(cell: str) -> str | None:
-    return _word(cell, SECTORS, "bad_trait")
+    return _meaning(cell, SECTORS, "bad_trait")
 
 
 def kind(cell: str) -> str | None:
-    return _word(_uncoded(cell), KINDS, "bad_trait")
+    return _meaning(_without_code(cell), KINDS, "bad_trait")
 
 
 def city(cell: str) -> str | None:
-    name = text(_uncoded(cell))
-    return name and name.replace("台", "臺")
+    name = text(_without_code(cell))
+    return name.replace("台", "臺") if name else None
 
 
 def subdomain(cell: str) -> str | None:
-    """A spreadsheet drops the zero from a code such as 041."""
-    value = text(cell)
-    code = re.sub(r"\.0+$", "", _plain(cell)).zfill(3)
-    return code if code in taiwan.COLLEGES else value
+    """One of the Ministry's codes, with the zero that a spreadsheet drops from 041, or else any name."""
+    name = text(cell)
+    code = re.sub(r"\.0+$", "", plain(cell)).zfill(SUBDOMAIN_DIGITS)
+    return code if code in taiwan.SUBDOMAINS else name
 
 
-def _code(cell: str, digits: int) -> str:
-    if not (match := re.fullmatch(rf"([0-9A-Z]{{1,{digits}}})(?:\.0+)?", _plain(cell).replace(",", ""))):
+def _ministry_code(cell: str, digits: int) -> str:
+    """With its leading zeros, and without what a spreadsheet adds to a number."""
+    match = re.fullmatch(rf"([0-9A-Z]{{1,{digits}}})(?:\.0+)?", plain(cell).replace(",", ""))
+    if match is None:
         raise Problem("bad_trait")
     return match[1].zfill(digits)
 
 
 def subdomain_of_code(cell: str) -> str:
-    """The first three digits of the Ministry's eight-digit department code."""
-    if (code := _code(cell, 8)[:3])[:2] not in taiwan.DOMAINS:
+    """The Ministry's code for a department begins with its subdomain."""
+    code = _ministry_code(cell, DEPARTMENT_CODE_DIGITS)[:SUBDOMAIN_DIGITS]
+    if not taiwan.domain_of(code):
         raise Problem("bad_trait")
     return code
 
 
 def sector_of_code(cell: str) -> str:
-    return "private" if _code(cell, 4).startswith("1") else "public"
+    """The Ministry's code for a private school begins with 1."""
+    return "private" if _ministry_code(cell, SCHOOL_CODE_DIGITS).startswith("1") else "public"

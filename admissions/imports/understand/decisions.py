@@ -10,6 +10,8 @@ from admissions.imports.understand import cells
 
 
 class Result(NamedTuple):
+    """What one choice came to. It is `pending` where the cell says that there is no decision yet."""
+
     decision: str | None = None
     position: int | None = None
     pool: str | None = None
@@ -17,10 +19,11 @@ class Result(NamedTuple):
 
 
 DASH = r"[-－–—:：\s]"
-_POOL_WORD = "外加名額|外加|原住民生?|離島生?|新住民|身心障礙|願景計畫|" + "|".join(
-    c.replace("臺", "[臺台]") for c in taiwan.COUNTIES
-)
+# An extra quota is named for whom it is kept, or for their county: 原住民, 外加-離島, 離島(金門縣).
+_COUNTY = "|".join(county.replace("臺", "[臺台]") for county in taiwan.COUNTIES)
+_POOL_WORD = f"外加名額|外加|原住民生?|離島生?|新住民|身心障礙|願景計畫|{_COUNTY}"
 _POOL = rf"(?:{_POOL_WORD})(?:{DASH}?(?:{_POOL_WORD})|[(（][^()（）]{{1,12}}[)）]){{0,2}}"
+# Each group that holds a decision has that decision's name.
 _STATUS = r"""
       (?P<rejected>[未不]予?錄取|落榜|未通過|未達\w{0,4}標準|reject(?:ed)?|not[ ]?(?:accepted|admitted)|denied)
     | (?P<withdrawn>已?放棄\w{0,4}|缺考|未到考|撤回|withdra?[we]n?|absent)
@@ -29,67 +32,87 @@ _STATUS = r"""
       [\s第\#(（]*(?:(?P<position>\d{1,6})\s*名?(?:[)）])?)?
 """
 _RESULT = rf"(?:(?P<pool>{_POOL}){DASH}*)?(?:{_STATUS})(?:\s*[(（](?P<pool_after>{_POOL})[)）])?"
-WHOLE = re.compile(_RESULT + r"[.。]?", re.VERBOSE | re.IGNORECASE)
-SUFFIX = re.compile(
+RESULT_ALONE = re.compile(_RESULT + r"[.。]?", re.VERBOSE | re.IGNORECASE)
+# After a dash, in brackets, or straight after a word that ends a department's name. A pool may follow a dash alone.
+RESULT_AFTER_NAME = re.compile(
     rf"(?:{DASH}+|\s*(?P<bracket>[(（\[])|(?<=[系組班程)）]))(?:{_RESULT}(?(bracket)[)）\]]?))$ | [-－](?P<only_pool>{_POOL})$",
     re.VERBOSE | re.IGNORECASE,
 )
+# Words about selection after a dash: a result that was not understood, which must not become part of a name.
+UNKNOWN_RESULT_AFTER_NAME = re.compile(
+    r"[-－](?:\w{0,6}[-－])?\w{0,6}(?:[正備]取|[正備]\d|錄取|遞補|通過|審[核查]|[面甄]試|篩選|報到|分發)"
+)
+REGULAR_POOL = re.compile("一般(生|名額|考生)?|regular|general", re.IGNORECASE)
+UNNAMED_EXTRA_POOL = "外加"
+DECISIONS = ("accepted", "waitlisted", "rejected", "withdrawn")
 LETTERS = {"a": "accepted", "w": "waitlisted", "r": "rejected"}
 
 
-def _result(match: re.Match[str]) -> Result:
-    found = match.groupdict()
-    decision = next((name for name in ("accepted", "waitlisted", "rejected", "withdrawn") if found[name]), None)
-    position = int(found["position"]) if found["position"] else None
-    if position == 0:
-        raise Problem("bad_position")
-    return Result(
-        decision,
-        position,
-        pool(found["pool"] or found["pool_after"] or found.get("only_pool") or ""),
-        bool(found["pending"]),
-    )
+def is_result(text: str) -> bool:
+    return RESULT_ALONE.fullmatch(text) is not None
 
 
 def result(cell: str) -> Result:
     """A cell that holds only a result."""
-    value = cells.tidy(unicodedata.normalize("NFKC", cell))
+    value = cells.plain(cell)
     if cells.BLANK.fullmatch(value):
         return Result()
-    if match := WHOLE.fullmatch(LETTERS.get(value.lower(), value)):
-        return _result(match)
+    if match := RESULT_ALONE.fullmatch(LETTERS.get(value.lower(), value)):
+        return _matched_result(match)
     raise Problem("bad_decision")
 
 
 def split_result(text: str) -> tuple[str, Result]:
     """A choice's name, and the result written after it if there is one."""
-    match = SUFFIX.search(text, 1)
+    match = _search_after_name(text)
     name = text[: match.start()] if match else text
-    if re.search(
-        r"[-－](?:\w{0,6}[-－])?\w{0,6}(?:[正備]取|[正備]\d|錄取|遞補|通過|審[核查]|[面甄]試|篩選|報到|分發)", name
-    ):
+    if UNKNOWN_RESULT_AFTER_NAME.search(name):
         raise Problem("bad_decision")
-    return name, _result(match) if match else Result()
+    if match is None:
+        return name, Result()
+    return name, _matched_result(match)
 
 
 def ends_in_decision(text: str) -> bool:
-    match = SUFFIX.search(text, 1)
+    match = _search_after_name(text)
     return bool(match and (match["accepted"] or match["waitlisted"]))
 
 
-def position(cell: str) -> int | None:
-    try:
-        number = result(cell).position if re.search("[正備]", cell) else cells.count(cell)
-    except Problem:
-        number = 0
-    if number == 0:
+def _search_after_name(text: str) -> re.Match[str] | None:
+    return RESULT_AFTER_NAME.search(text, pos=1)  # a name has at least one character
+
+
+def _matched_result(match: re.Match[str]) -> Result:
+    groups = match.groupdict()
+    stated_position = int(groups["position"]) if groups["position"] else None
+    if stated_position == 0:
         raise Problem("bad_position")
-    return number
+    pool_name = groups["pool"] or groups["pool_after"] or groups.get("only_pool") or ""
+    return Result(
+        decision=next((decision for decision in DECISIONS if groups[decision]), None),
+        position=stated_position,
+        pool=pool(pool_name),
+        pending=bool(groups["pending"]),
+    )
+
+
+def position(cell: str) -> int | None:
+    """A whole number from 1, alone or as in 備12."""
+    try:
+        value = result(cell).position if re.search("[正備]", cell) else cells.count(cell)
+    except Problem:
+        raise Problem("bad_position") from None
+    if value == 0:
+        raise Problem("bad_position")
+    return value
 
 
 def pool(cell: str) -> str | None:
+    """An extra quota's name, or None for the regular seats. The column may also hold just yes or no."""
     name = cells.text(unicodedata.normalize("NFKC", cell).replace("台", "臺")) or ""
     answer = cells.FLAGS.get(name.lower())
-    if cells.BLANK.fullmatch(name) or answer == "no" or re.fullmatch("一般(生|名額|考生)?|regular|general", name, re.I):
+    if cells.BLANK.fullmatch(name) or answer == "no" or REGULAR_POOL.fullmatch(name):
         return None
-    return "外加" if answer or name == "外加名額" else name
+    if answer == "yes" or name == "外加名額":
+        return UNNAMED_EXTRA_POOL
+    return name

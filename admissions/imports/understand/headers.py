@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext_lazy as _
 
 from admissions.catalogue.names import key
+from admissions.imports import limits
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -76,9 +77,21 @@ COLUMNS = {
 # A row for each applicant repeats these for each choice, perhaps numbered: 志願1, 第二志願, choice 3.
 PER_CHOICE = ("institution", "department", "decision", "position", "pool", "offered", "enrolled")
 NUMBERING = re.compile(r"第?(?:\d+|[一二三四五六七八九十]+)")
+FROM_FIRST_BRACKET = re.compile(r"[(（].*")
+LONGEST_HEADER = 100
 
-_MEANINGS = {
-    key(header): (column, header.endswith("?"))
+
+@dataclass(frozen=True)
+class Meaning:
+    """`column` is empty for a header that means none of ours."""
+
+    column: str
+    vague: bool = False
+
+
+NO_MEANING = Meaning("")
+BUILT_IN_MEANINGS = {
+    key(header): Meaning(column, vague=header.endswith("?"))
     for column, definition in COLUMNS.items()
     for header in [column, *definition.headers.split()]
 }
@@ -88,34 +101,40 @@ class Vocabulary:
     """The built-in headers, and those that the office has mapped (to a column, or to nothing)."""
 
     def __init__(self, mapped: dict[str, str]) -> None:
-        self.mapped = {key(header): column for header, column in mapped.items()}
+        self.mapped = {key(header): Meaning(column) for header, column in mapped.items()}
 
-    def meaning(self, header: str) -> tuple[str, bool]:
-        """The column, or empty text, and whether the header is a vague one."""
-        if not header or len(header) > 100:
-            return "", False
-        if key(header) in self.mapped:
-            return self.mapped[key(header)], False
-        for spelling in (key(header), key(re.sub(r"[(（].*", "", header))):
-            if spelling in _MEANINGS:
-                return _MEANINGS[spelling]
-        column, vague = _MEANINGS.get(NUMBERING.sub("", key(header), count=1), ("", False))
-        return (column, vague) if column in PER_CHOICE else ("", False)
+    def meaning(self, header: str) -> Meaning:
+        """As mapped, or else as written, without a remark in brackets, or without the number of its choice."""
+        if not header or len(header) > LONGEST_HEADER:
+            return NO_MEANING
+        as_written = key(header)
+        if as_written in self.mapped:
+            return self.mapped[as_written]
+        for spelling in (as_written, key(FROM_FIRST_BRACKET.sub("", header))):
+            if spelling in BUILT_IN_MEANINGS:
+                return BUILT_IN_MEANINGS[spelling]
+        unnumbered = BUILT_IN_MEANINGS.get(NUMBERING.sub("", as_written, count=1), NO_MEANING)
+        return unnumbered if unnumbered.column in PER_CHOICE else NO_MEANING
 
     def count(self, cells: list[str]) -> int:
-        return len({self.meaning(cell)[0] for cell in cells[:500]} - {""})
+        """How many of our columns a row would give if it were the header."""
+        columns = {self.meaning(cell).column for cell in cells[: limits.COLUMNS]}
+        return len(columns - {""})
 
     def columns(self, headers: list[str]) -> dict[str, list[int]]:
-        """The positions of each recognised column, numbered headers in the order of their numbers."""
+        """Each recognised column with the indexes of its headers, numbered ones in the order of their numbers."""
+        meanings = [self.meaning(header) for header in headers]
+        indexes_by_column: dict[str, list[int]] = defaultdict(list)
+        for index, meaning in enumerate(meanings):
+            if meaning.column:
+                indexes_by_column[meaning.column].append(index)
+        chosen = {}
+        for column, indexes in indexes_by_column.items():
+            clear_indexes = [index for index in indexes if not meanings[index].vague]
+            chosen[column] = sorted(clear_indexes or indexes, key=lambda index: _numbering(headers[index]))
+        return chosen
 
-        def number(position: int) -> int:
-            return int(match[0]) if (match := re.search(r"\d+", key(headers[position]))) else 0
 
-        found: dict[tuple[str, bool], list[int]] = defaultdict(list)
-        for position, header in enumerate(headers):
-            found[self.meaning(header)].append(position)
-        return {
-            column: sorted(found.get((column, False)) or found[column, True], key=number)
-            for column, _ in found
-            if column
-        }
+def _numbering(header: str) -> int:
+    digits = re.search(r"\d+", key(header))
+    return int(digits[0]) if digits else 0

@@ -16,10 +16,18 @@ FOREIGN_SCHOOL = re.compile(r"(?i)[^/]*?\b(?:universi\w+|college|institut\w+|pol
 HARD_BREAK = re.compile(r"[\r\n;；|｜]+")
 SOFT_BREAK = re.compile(r"[、,，/\s]+")
 BULLET = re.compile(r"^(?:\d{1,2}[.、)）]|[(（]\d{1,6}[)）]|[•*])\s*")
-JOINT = " -－–—/／:：,，_"
+JOINTS = " -－–—/／:：,，_"  # what may stand between a school and its department
+OPENING_BRACKETS = "(（"
+BRACKETS = "()（）"
+SHORTEST_SCHOOL = 2
+LONGEST_SCHOOL = 80
+# A school's key leaves out 國立 and 私立, so the first few characters may begin no key and still begin a known name.
+CHARACTERS_ALWAYS_TRIED = 3
 
 
-class Listed(NamedTuple):
+class ListedChoice(NamedTuple):
+    """A school if the cell names one, a department, and the fields of its Result."""
+
     institution: str | None
     department: str
     decision: str | None
@@ -29,56 +37,82 @@ class Listed(NamedTuple):
 
 
 class ListReader:
+    """Takes cells apart. Knowing the schools' names helps to tell where a school ends and its department begins."""
+
     def __init__(self, known_schools: Iterable[str]) -> None:
-        self.known = {school_key(name) for name in known_schools}
-        self.beginnings = {key[:n] for key in self.known for n in range(len(key) + 1)}
+        self.known_keys = {school_key(name) for name in known_schools}
+        self.key_beginnings = {key[:length] for key in self.known_keys for length in range(len(key) + 1)}
 
-    def school_in(self, text: str) -> str:
-        """The school that the text starts with: a known one if possible, else whatever is shaped like one."""
-        known = ""
-        for end in range(2, min(len(text), 80) + 1):
-            key = school_key(text[:end])
-            whole_word = not (text[end - 1 : end + 1].isascii() and text[end - 1 : end + 1].isalnum()) or end == len(
-                text
-            )
-            if key in self.known and whole_word and text[end - 1] not in JOINT + "(（":
-                known = text[:end]
-            elif key not in self.beginnings and end > 3:
-                break
-        match = SCHOOL.match(text) or (None if known else FOREIGN_SCHOOL.match(text))
-        return max(known, match[0] if match else "", key=len)
-
-    def choices(self, cell: str) -> tuple[Listed, ...]:
-        found: list[Listed] = []
-        school = ""
+    def choices(self, cell: str) -> tuple[ListedChoice, ...]:
+        found: list[ListedChoice] = []
+        school = ""  # one that still waits for its department, which may be on the next line
         for part in self._parts(cell):
-            if decisions.WHOLE.fullmatch(alone := part.strip(JOINT + "()（）")) and found and not school:
-                found[-1] = found[-1]._replace(**decisions.result(alone)._asdict())
+            bare_part = part.strip(JOINTS + BRACKETS)
+            if found and not school and decisions.is_result(bare_part):
+                found[-1] = found[-1]._replace(**decisions.result(bare_part)._asdict())
                 continue
             if not school:
-                school = self.school_in(part)
-                part = part[len(school) :].lstrip(JOINT)
+                school = self._school_at_start(part)
+                part = part[len(school) :].lstrip(JOINTS)
             if part:
                 name, result = decisions.split_result(part)
-                found.append(Listed(cells.text(school), cells.text(name) or "", *result))
+                found.append(ListedChoice(cells.text(school), cells.text(name) or "", *result))
                 school = ""
-        if school or any(decisions.WHOLE.fullmatch(choice.department) for choice in found):
+        if school or any(decisions.is_result(choice.department) for choice in found):
             raise Problem("no_department")
         return tuple(found)
 
     def _parts(self, cell: str) -> Iterator[str]:
-        """Lines and semicolons always end a part; commas and spaces only where a school comes next."""
-        for line in HARD_BREAK.split(cell):
-            line = BULLET.sub("", cells.tidy(line))
+        """Lines and semicolons always end a part. Commas and spaces do so after a department, if a school comes next."""
+        for written_line in HARD_BREAK.split(cell):
+            line = BULLET.sub("", cells.tidy(written_line))
             start = 0
             for gap in SOFT_BREAK.finditer(line):
-                before, after = line[start : gap.start()], BULLET.sub("", line[gap.end() :])
-                school = self.school_in(after)
-                if school and (school_key(school) in self.known or SCHOOL.match(school)) and self._complete(before):
+                before = line[start : gap.start()]
+                after = BULLET.sub("", line[gap.end() :])
+                if self._surely_starts_with_school(after) and self._has_department(before):
                     yield before
                     start = len(line) - len(after)
             if not cells.BLANK.fullmatch(line[start:]):
                 yield line[start:].rstrip("、,，")
 
-    def _complete(self, part: str) -> bool:
-        return bool(part[len(self.school_in(part)) :].strip(JOINT)) if part else False
+    def _surely_starts_with_school(self, text: str) -> bool:
+        """An unknown foreign name is not sure enough: it has spaces of its own, so it might start at any word."""
+        school = self._school_at_start(text)
+        if not school:
+            return False
+        return school_key(school) in self.known_keys or SCHOOL.match(school) is not None
+
+    def _has_department(self, part: str) -> bool:
+        after_school = part[len(self._school_at_start(part)) :]
+        return after_school.strip(JOINTS) != ""
+
+    def _school_at_start(self, text: str) -> str:
+        """A known school or whatever is shaped like one, whichever is longer. Empty if there is neither."""
+        known = self._known_school_at_start(text)
+        shaped = SCHOOL.match(text)
+        if not shaped and not known:
+            shaped = FOREIGN_SCHOOL.match(text)
+        if shaped and len(shaped[0]) > len(known):
+            return shaped[0]
+        return known
+
+    def _known_school_at_start(self, text: str) -> str:
+        longest = ""
+        for end in range(SHORTEST_SCHOOL, min(len(text), LONGEST_SCHOOL) + 1):
+            key = school_key(text[:end])
+            if key in self.known_keys and _name_can_end_at(text, end):
+                longest = text[:end]
+            elif key not in self.key_beginnings and end > CHARACTERS_ALWAYS_TRIED:
+                break
+        return longest
+
+
+def _name_can_end_at(text: str, end: int) -> bool:
+    """Not within a word of the Latin alphabet, and not on punctuation that belongs to what follows."""
+    if text[end - 1] in JOINTS + OPENING_BRACKETS:
+        return False
+    if end == len(text):
+        return True
+    either_side = text[end - 1 : end + 1]
+    return not (either_side.isascii() and either_side.isalnum())

@@ -3,6 +3,7 @@ from django.core.files.base import ContentFile
 
 from admissions.imports import examples
 from admissions.models import Applicant, Department, Quota
+from admissions.models.previews import RowCounts
 from tests.support.office import found, load, person, send, stored, work
 
 EXPECTED = [
@@ -35,8 +36,8 @@ def test_every_layout_gives_the_same_choices(layout):
 
 
 def test_people_who_did_not_apply_to_us_are_counted_but_not_stored():
-    [note] = [message for message in lists().preview["messages"] if message["code"] == "not_ours"]
-    assert note["examples"][0]["value"] == "1"
+    [note] = [message for message in lists().preview.messages if message.code == "not_ours"]
+    assert note.examples[0].value == "1"
     assert Applicant.objects.count() == 2
 
 
@@ -150,7 +151,7 @@ def test_the_templates_and_the_download_of_choices_import(visit, language, exten
     ]
     before = stored()
     again = client.get("/years/2024/choices.csv", headers={"Accept-Language": language}).content
-    assert load({"again": again}).preview["years"][0]["choices"] == {"added": 0, "changed": 0, "removed": 0}
+    assert load({"again": again}).preview.years[0].choices == RowCounts(added=0, changed=0, removed=0)
     assert stored() == before
 
 

@@ -1,0 +1,103 @@
+"""Find the applicants whose records contradict each other, or what is stored. Each check is independent."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from admissions.imports.check.identified import YearRecords
+from admissions.imports.message_log import MessageLog, Origin
+from admissions.imports.understand.records import RESULT_COLUMNS
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """A message's code, and the exam numbers that it is about, which may be none."""
+
+    code: str
+    numbers: Iterable[str]
+
+
+def disagreeing(records: pd.DataFrame, keys: list[str], values: list[str]) -> pd.DataFrame:
+    """The records whose key has two different known values in some column."""
+    repeated = records[records.duplicated(keys, keep=False)]
+    distinct_values = repeated.groupby(keys, sort=False)[values].transform("nunique")
+    return repeated[(distinct_values > 1).any(axis=1)]
+
+
+def within_upload(records: YearRecords, origins: list[Origin], stored_numbers: Iterable[str]) -> list[Conflict]:
+    people = records.about_applicants(["number", "name", "location"]).drop_duplicates()
+    answered_placements = records.placements[records.placements["placed"].notna()]
+    different_people = disagreeing(people, ["number"], ["name", "location"])
+    different_results = disagreeing(records.choices, ["number", "department_id"], RESULT_COLUMNS)
+    different_placements = disagreeing(answered_placements, ["number"], ["department_id"])
+    return [
+        Conflict("different_lists", _with_different_lists(records.choices, origins)),
+        Conflict("different_people", different_people["number"]),
+        Conflict("different_results", different_results["number"]),
+        Conflict("enrolled_twice", different_placements["number"]),
+        Conflict("lost_zeros", _differing_only_by_zeros(set(people["number"]), set(stored_numbers))),
+    ]
+
+
+def _with_different_lists(choices: pd.DataFrame, origins: list[Origin]) -> pd.Series:
+    """Those for whom one file has two rows that each hold a whole list, and not the same one."""
+    listed = choices[choices["whole_list"]].drop_duplicates(["origin_id", "row", "department_id"])
+    # The sum of its choices' hashes stands for a list, in whatever order it was written.
+    hashes = pd.util.hash_pandas_object(listed[["department_id", "decision", "position"]].fillna(0), index=False)
+    lists = hashes.groupby([listed["origin_id"], listed["row"], listed["number"]]).sum().reset_index(name="list_hash")
+    lists["file"] = [origins[origin_id].file for origin_id in lists["origin_id"]]
+    return disagreeing(lists, ["file", "number"], ["list_hash"])["number"]
+
+
+def _differing_only_by_zeros(arriving: set[str], stored: set[str]) -> set[str]:
+    """The new exam numbers that are another one with or without leading zeros, such as 120001 beside 00120001."""
+    everybody = arriving | stored
+    padded_stems = {number.lstrip("0") for number in everybody if number.startswith("0") and number.isdigit()}
+    spellings_of_stem = Counter(number.lstrip("0") for number in everybody)
+    ambiguous_stems = {stem for stem in padded_stems if spellings_of_stem[stem] > 1}
+    return {number for number in arriving - stored if number.lstrip("0") in ambiguous_stems}
+
+
+def after_merging(records: YearRecords, merged_choices: pd.DataFrame) -> list[Conflict]:
+    """`merged_choices` are the year's as they would be stored, indexed by exam number and department."""
+    numbers = merged_choices.index.get_level_values("number")
+    enrolled = merged_choices["enrolled"] == 1
+    rejected = merged_choices["decision"] == "rejected"
+    offered = merged_choices["offered"] == 1
+    not_offered = merged_choices["offered"] == 0
+    enrolled_numbers = numbers[enrolled]
+    placed = records.placements[records.placements["placed"] == 1]
+    return [
+        Conflict("enrolled_twice", enrolled_numbers[enrolled_numbers.duplicated()]),
+        Conflict("enrolled_unoffered", numbers[enrolled & (rejected | not_offered)]),
+        Conflict("offered_rejected", numbers[rejected & offered]),
+        Conflict("placed_off_list", _placed_off_list(placed, merged_choices)),
+        Conflict("enrolled_twice", _enrolled_but_placed_elsewhere(records.choices, placed)),
+    ]
+
+
+def _placed_off_list(placed: pd.DataFrame, merged_choices: pd.DataFrame) -> pd.Series:
+    placed_keys = pd.MultiIndex.from_frame(placed[["number", "department_id"]])
+    is_off_list = merged_choices.index.get_indexer(placed_keys) < 0
+    return placed.loc[is_off_list, "number"]
+
+
+def _enrolled_but_placed_elsewhere(choices: pd.DataFrame, placed: pd.DataFrame) -> pd.Series:
+    """Merging lets the placement win, so this shows only in the records themselves."""
+    both = choices[choices["enrolled"] == 1].merge(placed, on="number", suffixes=("_enrolled", "_placed"))
+    return both.loc[both["department_id_enrolled"] != both["department_id_placed"], "number"]
+
+
+def report(conflicts: list[Conflict], records: YearRecords, already_skipped: set[str], log: MessageLog) -> set[str]:
+    """Name the rows of each applicant for their first conflict only, and return the exam numbers newly found."""
+    found: set[str] = set()
+    for conflict in conflicts:
+        fresh = set(conflict.numbers) - already_skipped - found
+        if fresh:
+            rows = records.about_applicants(["number", "origin_id", "row"])
+            their_rows = rows[rows["number"].isin(fresh)].sort_values(["number", "origin_id", "row"])
+            log.add_records(conflict.code, their_rows, quoting="number")
+            found |= fresh
+    return found

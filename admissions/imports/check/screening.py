@@ -1,0 +1,118 @@
+"""Before merging: leave out the records that are not ours or cannot be read, and say so."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from admissions.imports import limits
+from admissions.imports.check.conflicts import disagreeing
+from admissions.imports.check.directory import NO_DEPARTMENT_ID, Directory, is_provisional
+from admissions.imports.check.identified import IdentifiedRecords, YearRecords
+from admissions.imports.message_log import MessageLog
+from admissions.imports.understand.records import QUOTA_COLUMNS
+from modeling.market import TRAITS
+
+# After one of these, the department that a row seems to name may not be the one that was meant.
+PROBLEMS_THAT_HIDE_THE_DEPARTMENT = ["no_department", "no_school", "extra_cells"]
+
+
+@dataclass(frozen=True)
+class Screened:
+    """A year's records that are ours and can be read, and the exam numbers that have a row that cannot."""
+
+    records: YearRecords
+    unreadable_numbers: set[str]
+
+
+def report_unknown_schoolless(records: IdentifiedRecords, log: MessageLog) -> None:
+    """A department with no school must be known as ours, or an unrecognised header would make every rival ours.
+
+    It is known if it is stored, if it has a quota in this upload, or if another record names it with its school.
+    """
+    vouched_ids = set(records.quotas["department_id"])
+    for frame in (records.programmes, records.choices, records.placements):
+        vouched_ids.update(frame.loc[~frame["schoolless"], "department_id"].unique())
+    for frame in (records.choices, records.placements):
+        schoolless = frame[frame["schoolless"] & frame["problem"].isna()]
+        new_ids = {id_ for id_ in schoolless["department_id"].unique() if is_provisional(id_)}
+        unknown = schoolless[schoolless["department_id"].isin(new_ids - vouched_ids)]
+        log.add_records("not_our_department", unknown, quoting="department")
+
+
+def report_yearless(records: IdentifiedRecords, log: MessageLog) -> None:
+    """A record whose year cannot be read is screened with no year, so its problem is told here."""
+    for frame in (records.choices, records.placements, records.quotas):
+        log.add_unreadable(frame[frame["year"].isna()])
+
+
+def screen_programmes(programmes: pd.DataFrame, log: MessageLog) -> pd.DataFrame:
+    """Two sheets may differ about a department, and then the later one counts. One sheet may not."""
+    return _readable_and_agreeing(programmes, ["origin_id", "department_id"], list(TRAITS), log)
+
+
+def screen_year(
+    records: YearRecords,
+    directory: Directory,
+    stored_numbers: Iterable[str],
+    ids_with_stored_quota: Iterable[int],
+    log: MessageLog,
+) -> Screened:
+    # A record with no department cannot be shown to be somebody else's.
+    possibly_our_ids = [*directory.our_department_ids(), NO_DEPARTMENT_ID]
+    strangers = _strangers(records, possibly_our_ids, stored_numbers)
+    records = records.without_applicants(strangers)
+    if strangers and records.choices.empty and records.placements.empty and directory.ours:
+        log.add("nobody", directory.ours.name)
+    elif strangers:
+        log.add("not_ours", len(strangers))
+
+    rows = records.about_applicants(["number", "origin_id", "row", "problem", "problem_value"])
+    unreadable = rows[rows["problem"].notna()]
+    log.add_unreadable(unreadable)
+    readable = replace(
+        records,
+        choices=records.choices[records.choices["problem"].isna()],
+        placements=records.placements[records.placements["problem"].isna()],
+        quotas=_screen_quotas(records.quotas, possibly_our_ids, ids_with_stored_quota, log),
+    )
+    return Screened(readable, set(unreadable["number"].dropna()))
+
+
+def _strangers(records: YearRecords, possibly_our_ids: list[int], stored_numbers: Iterable[str]) -> set[str]:
+    """The exam numbers of those who surely did not apply to us. Somebody whose unreadable row may be ours is kept."""
+    choices = records.choices
+    names_ours = choices["department_id"].isin(possibly_our_ids)
+    department_is_doubtful = choices["problem"].isin(PROBLEMS_THAT_HIDE_THE_DEPARTMENT)
+    list_is_doubtful = choices["whole_list"] & choices["problem"].notna()
+    possibly_ours = choices.loc[names_ours | department_is_doubtful | list_is_doubtful, "number"]
+    everybody = {*choices["number"].dropna().unique(), *records.placements["number"].dropna()}
+    return everybody.difference(stored_numbers, possibly_ours.unique())
+
+
+def _screen_quotas(
+    quotas: pd.DataFrame, possibly_our_ids: list[int], ids_with_stored_quota: Iterable[int], log: MessageLog
+) -> pd.DataFrame:
+    is_ours = quotas["department_id"].isin(possibly_our_ids)
+    if not is_ours.all():
+        log.add("other_quotas", (~is_ours).sum())
+    quotas = quotas[is_ours]
+    # A row may give only a wait list's length, provided that the quota is stored or on another row.
+    ids_with_quota = [*ids_with_stored_quota, *quotas.loc[quotas["quota"].notna(), "department_id"]]
+    lacks_quota = quotas["problem"].isna() & ~quotas["department_id"].isin(ids_with_quota)
+    quotas = quotas.assign(problem=quotas["problem"].mask(lacks_quota, "no_quota"))
+    return _readable_and_agreeing(quotas, ["department_id"], QUOTA_COLUMNS, log)
+
+
+def _readable_and_agreeing(records: pd.DataFrame, keys: list[str], values: list[str], log: MessageLog) -> pd.DataFrame:
+    log.add_unreadable(records)
+    readable = records[records["problem"].isna()]
+    clashing = disagreeing(readable, keys, values)
+    log.add_records("different_values", clashing, quoting="department")
+    return readable.drop(clashing.index)
+
+
+def has_overlong_list(choices: pd.DataFrame) -> bool:
+    """Which is what comes of taking a column that many people share for the exam number."""
+    list_lengths = choices.drop_duplicates(["number", "department_id"])["number"].value_counts()
+    return bool((list_lengths > limits.CHOICES).any())

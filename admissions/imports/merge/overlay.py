@@ -1,0 +1,133 @@
+"""Lay an upload over a year's stored data. Nothing known is wiped by an empty cell, and nothing is removed unasked."""
+
+import numpy as np
+import pandas as pd
+
+from admissions.imports.check.identified import YearRecords
+from admissions.imports.merge.year_data import (
+    APPLICANTS,
+    CHOICES,
+    QUOTAS,
+    SPELLINGS,
+    StoredTable,
+    YearData,
+    department_ids_of,
+    numbers_of,
+)
+from admissions.models.previews import NotInFiles, Removal
+
+
+def merge_year(
+    stored: YearData, records: YearRecords, our_department_ids: list[int], remove: Removal, skipped: set[str]
+) -> YearData:
+    """The year as it would be after the upload. Applicants who are `skipped` have no records, and lose nothing."""
+    uploaded_choices = _one_row_for_each_key(CHOICES, records.choices)
+    choices = _overlay(stored.choices, uploaded_choices)
+    choices = _forget_outdated_positions(choices, stored.choices, uploaded_choices)
+    if remove and not uploaded_choices.empty:
+        choices = _remove_unlisted(choices, uploaded_choices, remove, skipped)
+    choices = _only_our_applicants(choices, our_department_ids)
+    choices = _apply_placements(choices, records.placements)
+
+    people = records.about_applicants(["number", "name", "location"])
+    applicants = _overlay(stored.applicants, _one_row_for_each_key(APPLICANTS, people))
+    applicants = applicants[numbers_of(applicants).isin(numbers_of(choices))]
+
+    quotas = _overlay(stored.quotas, _one_row_for_each_key(QUOTAS, records.quotas))
+
+    spellings = _merge_spellings(stored, records)
+    departments_in_use = department_ids_of(choices).unique().union(department_ids_of(quotas))
+    spellings = spellings[spellings.index.isin(departments_in_use)]
+    return YearData(applicants, choices, quotas, spellings)
+
+
+def _one_row_for_each_key(table: StoredTable, records: pd.DataFrame) -> pd.DataFrame:
+    """Records as rows of that table. Repeats, which the checks have found to agree, fill each other's gaps."""
+    rows = table.indexed(records.assign(corrected=np.nan))
+    if rows.index.is_unique:
+        return rows
+    first_known_values = rows.groupby(level=table.keys, sort=False).first()
+    return table.indexed(first_known_values.reset_index())
+
+
+def _overlay(below: pd.DataFrame, above: pd.DataFrame) -> pd.DataFrame:
+    """The rows of both. Where both have a row, each known value from `above` replaces the one `below`."""
+    if below.empty:
+        return above.copy()
+    if above.empty:
+        return below.copy()
+    replacements = above.reindex(below.index)
+    updated_rows = replacements.where(replacements.notna(), below)
+    is_new = below.index.get_indexer(above.index) < 0
+    return pd.concat([updated_rows, above[is_new]])
+
+
+def _forget_outdated_positions(choices: pd.DataFrame, stored: pd.DataFrame, uploaded: pd.DataFrame) -> pd.DataFrame:
+    """A position belongs to its decision: wait-listed fifth does not become accepted fifth."""
+    old_decisions = stored["decision"].reindex(choices.index)
+    decision_changed = old_decisions.notna() & (old_decisions != choices["decision"])
+    uploaded_positions = uploaded["position"].reindex(choices.index)
+    return choices.assign(position=choices["position"].mask(decision_changed, uploaded_positions))
+
+
+def _remove_unlisted(choices: pd.DataFrame, uploaded: pd.DataFrame, remove: Removal, skipped: set[str]) -> pd.DataFrame:
+    """Drop the choices that the files do not have, unless they were corrected by hand."""
+    is_uploaded = choices.index.isin(uploaded.index)
+    is_protected = numbers_of(choices).isin(skipped) | choices["corrected"].notna()
+    stays = is_uploaded | is_protected
+    if remove == "lists":  # applicants who are not in the files at all keep their lists
+        stays |= ~numbers_of(choices).isin(numbers_of(uploaded))
+    return choices[stays]
+
+
+def _only_our_applicants(choices: pd.DataFrame, our_department_ids: list[int]) -> pd.DataFrame:
+    """The whole list of everybody who has one of our departments on it."""
+    numbers = numbers_of(choices)
+    our_applicants = numbers[department_ids_of(choices).isin(our_department_ids)]
+    return choices[numbers.isin(our_applicants)]
+
+
+def _apply_placements(choices: pd.DataFrame, placements: pd.DataFrame) -> pd.DataFrame:
+    """A placement answers `enrolled` for the whole list. An empty one says no, but only where nothing is known yet."""
+    if placements.empty:
+        return choices
+    # Sorting puts empty placements last, so that a stated one counts where an applicant has both.
+    by_applicant = placements.sort_values("placed").drop_duplicates("number").set_index("number")
+    placement_of_choice = by_applicant.reindex(numbers_of(choices))
+    is_in_files = placement_of_choice["department_id"].notna().to_numpy()
+    is_stated = placement_of_choice["placed"].notna().to_numpy()
+    is_placed_here = placement_of_choice["department_id"].to_numpy() == department_ids_of(choices)
+
+    enrolled = choices["enrolled"].mask(is_stated, is_placed_here.astype(float))
+    enrolled = enrolled.mask(enrolled.isna() & is_in_files, 0.0)
+    return choices.assign(enrolled=enrolled)
+
+
+def _merge_spellings(stored: YearData, records: YearRecords) -> pd.DataFrame:
+    """The file that first lists a department's applicants decides how that year spells it. Until then its quota does."""
+    already_listed = records.choices["department_id"].isin(department_ids_of(stored.choices).unique())
+    from_first_lists = _commonest_spellings(records.choices[~already_listed])
+    from_quotas = _commonest_spellings(records.quotas)
+    so_far = _overlay(below=from_quotas, above=stored.spellings)
+    return _overlay(below=so_far, above=from_first_lists)
+
+
+def _commonest_spellings(records: pd.DataFrame) -> pd.DataFrame:
+    counts = records.groupby(["department_id", "institution", "department"]).size()
+    commonest_first = counts.sort_values(ascending=False, kind="stable").reset_index()
+    spellings = commonest_first.drop_duplicates("department_id")
+    return SPELLINGS.indexed(
+        spellings.rename(columns={"institution": "institution_name", "department": "department_name"})
+    )
+
+
+def count_not_in_files(merged: YearData, records: YearRecords, skipped: set[str]) -> NotInFiles:
+    """What stays although the files do not have it, which is what the two ways of removing would take."""
+    if records.choices.empty:
+        return NotInFiles(choices=0, applicants=0)
+    uploaded_keys = pd.MultiIndex.from_frame(records.choices[["number", "department_id"]]).unique()
+    is_unlisted = uploaded_keys.get_indexer(merged.choices.index) < 0
+    numbers = numbers_of(merged.choices)
+    with_unlisted_choice = numbers[is_unlisted & ~numbers.isin(skipped)]
+    is_in_files = with_unlisted_choice.isin(records.choices["number"])
+    return NotInFiles(choices=int(is_in_files.sum()), applicants=with_unlisted_choice[~is_in_files].nunique())

@@ -1,0 +1,162 @@
+"""Work out everything that an upload would do, without writing anything. A preview and an import both start here."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from admissions.imports import limits
+from admissions.imports.check import conflicts, screening
+from admissions.imports.check.directory import Directory, is_provisional
+from admissions.imports.check.identified import YearRecords, identify_departments
+from admissions.imports.check.institution import settle_institution
+from admissions.imports.merge.by_hand import keep_corrections
+from admissions.imports.merge.changes import YearChange
+from admissions.imports.merge.overlay import count_not_in_files, merge_year
+from admissions.imports.merge.year_data import StoredYear, department_ids_of, load_year, numbers_of
+from admissions.imports.message_log import MessageLog
+from admissions.imports.understand.gather import gather_records
+from admissions.imports.understand.headers import Vocabulary
+from admissions.imports.understand.records import Records
+from admissions.imports.understand.survey import Survey
+from admissions.models import HeaderAlias, Site, Year
+from admissions.models.previews import NotInFiles, SheetSummary, UploadOptions
+from modeling.market import TRAITS
+
+# The share of the work that each step is taken to be, for the progress bar.
+SURVEYING = 0.3
+GATHERING = 0.3
+MERGING = 0.4
+
+# Is told the share of the work that is finished.
+Progress = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class InputFile:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class CatalogueChange:
+    """A department that is new to the catalogue, or whose traits change. `given` is all that is then said about it."""
+
+    department_id: int
+    given: dict[str, str]
+
+
+@dataclass(frozen=True)
+class YearProposal:
+    change: YearChange
+    skipped_applicants: int
+    not_in_files: NotInFiles
+
+
+@dataclass
+class Proposal:
+    """What an upload would do. It holds for as long as the site's data stays at `revision`."""
+
+    options: UploadOptions
+    revision: int
+    directory: Directory
+    log: MessageLog = field(default_factory=MessageLog)
+    sheets: list[SheetSummary] = field(default_factory=list)
+    catalogue: list[CatalogueChange] = field(default_factory=list)
+    years: list[YearProposal] = field(default_factory=list)
+
+    @property
+    def blocked(self) -> bool:
+        return self.log.has_errors or (self.log.has_conflicts and not self.options.skip_conflicts)
+
+
+def propose(files: Iterable[InputFile], file_count: int, options: UploadOptions, progress: Progress) -> Proposal:
+    proposal = Proposal(options, revision=Site.get().revision, directory=Directory())
+    log = proposal.log
+
+    records = _understand(proposal, files, file_count, progress)
+    years = records.years()
+    if options.year and years and options.year not in years:
+        log.add("other_year", options.year)
+    settle_institution(proposal.directory, records, options.institution, log)
+    if log.has_errors:
+        return proposal
+
+    identified = identify_departments(records, proposal.directory)
+    del records  # a national file's are large
+    screening.report_unknown_schoolless(identified, log)
+    proposal.catalogue = _catalogue_changes(screening.screen_programmes(identified.programmes, log), proposal.directory)
+    screening.report_yearless(identified, log)
+    for years_done, year in enumerate(years, 1):
+        if year_proposal := _propose_year(proposal, year, identified.of_year(year)):
+            proposal.years.append(year_proposal)
+        progress(SURVEYING + GATHERING + MERGING * years_done / len(years))
+    return proposal
+
+
+def _understand(proposal: Proposal, files: Iterable[InputFile], file_count: int, progress: Progress) -> Records:
+    options = proposal.options
+    remembered_headers = dict(HeaderAlias.objects.values_list("header", "column"))
+    survey = Survey(proposal.log, Vocabulary(remembered_headers | options.headers), options.year)
+    for files_done, file in enumerate(files, 1):
+        survey.add_file(file.name, file.content)
+        progress(SURVEYING * files_done / file_count)
+    proposal.sheets = survey.sheets
+
+    schools = [school.name for school in proposal.directory.schools.values()]
+    if options.institution:
+        schools.append(options.institution)
+    return gather_records(survey.tables, schools, proposal.log, lambda share: progress(SURVEYING + GATHERING * share))
+
+
+def _catalogue_changes(programmes: pd.DataFrame, directory: Directory) -> list[CatalogueChange]:
+    last_known_traits = programmes.groupby("department_id")[list(TRAITS)].last()
+    changes = []
+    for department_id, traits in last_known_traits.to_dict("index").items():
+        given_before = directory.entries[department_id].department.given
+        given = given_before | {name: value for name, value in traits.items() if pd.notna(value)}
+        if given != given_before or is_provisional(department_id):
+            changes.append(CatalogueChange(department_id, given))
+    return changes
+
+
+def _propose_year(proposal: Proposal, year: int, records: YearRecords) -> YearProposal | None:
+    """None, with an error in the log, if the year cannot be imported at all."""
+    log = proposal.log
+    names_applicants = not records.choices.empty or not records.placements.empty
+    if names_applicants and Year.objects.filter(year=year, anonymous=True).exists():
+        log.add("anonymous_year", year)
+        return None
+
+    stored = load_year(year)
+    stored_numbers = numbers_of(stored.data.applicants)
+    ids_with_quota = department_ids_of(stored.data.quotas)
+    screened = screening.screen_year(records, proposal.directory, stored_numbers, ids_with_quota, log)
+    records = screened.records
+    if screening.has_overlong_list(records.choices):
+        log.add("too_many_choices", limits.CHOICES, log.origins[records.choices["origin_id"].iloc[0]])
+        return None
+
+    found = conflicts.within_upload(records, log.origins, stored_numbers)
+    skipped = screened.unreadable_numbers | conflicts.report(found, records, screened.unreadable_numbers, log)
+    return _merge_without_conflicts(proposal, stored, records, skipped)
+
+
+def _merge_without_conflicts(
+    proposal: Proposal, stored: StoredYear, records: YearRecords, skipped: set[str]
+) -> YearProposal:
+    """Some conflicts show only in the merged year. Their applicants are then skipped too, and it is merged again."""
+    options = proposal.options
+    our_department_ids = proposal.directory.our_department_ids()
+    while True:
+        records = records.without_applicants(skipped)
+        merged = merge_year(stored.data, records, our_department_ids, options.remove, skipped)
+        corrections_kept = keep_corrections(stored.data, merged, options.overwrite)
+        found = conflicts.after_merging(records, merged.choices)
+        newly_skipped = conflicts.report(found, records, skipped, proposal.log)
+        if not newly_skipped:
+            break
+        skipped = skipped | newly_skipped
+    if corrections_kept:
+        proposal.log.add("kept_corrections", corrections_kept)
+    return YearProposal(YearChange.between(stored, merged), len(skipped), count_not_in_files(merged, records, skipped))

@@ -1,0 +1,56 @@
+"""XLSX and XLS workbooks. Their libraries are slow to import, so each waits until a file needs it."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from admissions.imports import limits
+from admissions.imports.messages import Problem
+from admissions.imports.read.sheets import Row, Sheet
+from admissions.imports.read.values import as_text
+
+
+def read_xlsx(content: bytes) -> Iterator[Sheet]:
+    import openpyxl
+
+    with warnings.catch_warnings(action="ignore"):  # about styles and extensions that we do not use
+        workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    for worksheet in workbook.worksheets:
+        yield Sheet(worksheet.title, _xlsx_rows(worksheet), hidden=worksheet.sheet_state != "visible")
+
+
+def _xlsx_rows(worksheet: Any) -> Iterator[Row]:
+    worksheet.reset_dimensions()  # the stated ones may be wrong
+    for row_number, cells in enumerate(worksheet.iter_rows(), 1):
+        if row_number > limits.ROWS:
+            raise Problem("too_many_rows", limits.ROWS)
+        if any(cell.value is not None for cell in cells):
+            yield Row(row_number, [_xlsx_text(cell) for cell in cells])
+
+
+def _xlsx_text(cell: Any) -> str:
+    if isinstance(cell.value, str):
+        return cell.value  # without looking up its format, which is slow
+    return as_text(cell.value, cell.number_format)
+
+
+def read_xls(content: bytes) -> Iterator[Sheet]:
+    import xlrd
+
+    workbook = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
+
+    def text_of(cell: Any) -> str:
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            return str(xlrd.xldate_as_datetime(cell.value, workbook.datemode))
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return str(xlrd.error_text_from_code[cell.value])
+        style = workbook.xf_list[cell.xf_index]
+        return as_text(cell.value, workbook.format_map[style.format_key].format_str)
+
+    def rows_of(worksheet: Any) -> Iterator[Row]:
+        for row_number, cells in enumerate(worksheet.get_rows(), 1):
+            yield Row(row_number, [text_of(cell) for cell in cells])
+
+    for worksheet in workbook.sheets():
+        yield Sheet(worksheet.name, rows_of(worksheet), hidden=bool(worksheet.visibility))

@@ -1,0 +1,82 @@
+"""Tell from its columns what a table holds."""
+
+import re
+from enum import StrEnum
+
+import pandas as pd
+
+from admissions.imports.messages import Problem
+from admissions.imports.understand.headers import PER_CHOICE
+from admissions.imports.understand.records import QUOTA_COLUMNS
+from admissions.imports.understand.tables import Table
+from modeling.market import TRAITS
+
+
+class Kind(StrEnum):
+    CHOICES = "choices"
+    PLACEMENTS = "placements"
+    QUOTAS = "quotas"
+    PROGRAMMES = "programmes"
+    MINISTRY = "ministry"
+
+
+KINDS_WITHOUT_YEAR = (Kind.PROGRAMMES, Kind.MINISTRY)
+REQUIRED_COLUMNS = {
+    Kind.CHOICES: ("department",),
+    Kind.PLACEMENTS: (),
+    Kind.QUOTAS: ("department", "quota"),
+    Kind.PROGRAMMES: ("institution", "department"),
+    Kind.MINISTRY: ("institution", "department"),
+}
+COLUMNS_ABOUT_APPLICANTS = ("name", "location", "decision", "position", "offered", "enrolled", "placement")
+WORD_FOR_SCHOOL = re.compile("大學|學院")
+
+
+def settle_enrolled_or_placement(table: Table) -> None:
+    """A header such as 分發結果 is yes or no beside each department. Anywhere else it says where somebody was placed."""
+    if "applicant" not in table or "enrolled" not in table or "placement" in table:
+        return
+    beside_each_department = table.slot_count("enrolled") == table.slot_count("department")
+    names_schools = any(WORD_FOR_SCHOOL.search(cell) for cell in pd.unique(table.columns["enrolled"][0]))
+    if names_schools or not beside_each_department:
+        table.columns["placement"] = table.columns.pop("enrolled")
+
+
+def kind_of(table: Table) -> Kind:
+    """Raises Problem if a column is missing or repeated."""
+    kind = _likely_kind(table)
+    for column in REQUIRED_COLUMNS[kind]:
+        if column not in table:
+            raise Problem("missing_column", column)
+    _check_repeats(table, kind)
+    return kind
+
+
+def _likely_kind(table: Table) -> Kind:
+    if "applicant" in table:
+        only_placements = "placement" in table and "department" not in table
+        return Kind.PLACEMENTS if only_placements else Kind.CHOICES
+    if any(column in table for column in COLUMNS_ABOUT_APPLICANTS):
+        raise Problem("missing_column", "applicant")
+    if any(column in table for column in QUOTA_COLUMNS):
+        return Kind.QUOTAS
+    if "field_code" in table:
+        return Kind.MINISTRY
+    if any(column in table for column in TRAITS):
+        return Kind.PROGRAMMES
+    # A bare list of departments is a catalogue too, unless an unknown header might be the exam number or the quota.
+    every_header_known = len(table.headers) == len(table.column_at)
+    if every_header_known and "year" not in table:
+        return Kind.PROGRAMMES
+    raise Problem("missing_column", "applicant / quota" if "department" in table else "applicant")
+
+
+def _check_repeats(table: Table, kind: Kind) -> None:
+    """A column about a choice comes once for each department column. Every other comes once."""
+    for column in table.columns:
+        is_per_choice = kind == Kind.CHOICES and column in PER_CHOICE
+        expected = table.slot_count("department") if is_per_choice else 1
+        if table.slot_count(column) > expected:
+            raise Problem("repeated_column", column)
+        if table.slot_count(column) < expected:
+            raise Problem("repeated_column", "department")

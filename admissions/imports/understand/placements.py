@@ -1,0 +1,55 @@
+"""Columns that say where each applicant was placed."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from admissions.imports.messages import Problem
+from admissions.imports.understand import records
+from admissions.imports.understand.cells import tidy
+from admissions.imports.understand.columns import Columns
+from admissions.imports.understand.lists import ListReader
+from admissions.imports.understand.tables import Table, spread_fields
+
+NOWHERE = re.compile(r"無|沒有|未獲?分發|未錄取|落榜|放棄|nowhere|not placed|unplaced", re.IGNORECASE)
+
+
+class Placement(NamedTuple):
+    placed: bool
+    institution: str | None = None
+    department: str | None = None
+
+
+def read_placements(table: Table, applicants: Columns, reader: ListReader) -> pd.DataFrame:
+    found = table.read_cells(_placement_cells(table), lambda cell: _placement(cell, reader))
+    return records.PLACEMENTS.conform(table.records(**applicants, **spread_fields(found, Placement._fields)))
+
+
+def _placement_cells(table: Table) -> np.ndarray:
+    """Where the school has a column of its own, it is joined to the department as if they shared a cell."""
+    departments = table.columns["placement"][0]
+    if "placement_school" not in table:
+        return departments
+    schools = table.columns["placement_school"][0]
+    joined = [f"{school}\n{department}".strip() for school, department in zip(schools, departments, strict=True)]
+    return np.array(joined, dtype=object)
+
+
+def _placement(cell: str, reader: ListReader) -> Placement | None:
+    if NOWHERE.fullmatch(tidy(cell)):
+        return Placement(placed=False)
+    named = reader.choices(cell)
+    if not named:
+        return None
+    if len(named) > 1:
+        raise Problem("no_school")
+    return Placement(placed=True, institution=named[0].institution, department=named[0].department)
+
+
+def drop_years_not_placed_yet(placements: pd.DataFrame) -> pd.DataFrame:
+    """Of one file's records. An empty placement means nowhere, but not in a year for which the file has only those."""
+    is_answered = placements["placed"].notna()
+    year_has_answers = is_answered.groupby(placements["year"], dropna=False).transform("any")
+    return placements[year_has_answers | placements["problem"].notna()]

@@ -1,0 +1,51 @@
+"""What files say, whatever their layout: four frames, in which each record remembers where it was written.
+
+What is not known is missing (None or NaN) in every column. Yes and no are 1.0 and 0.0, so that they can be missing too.
+"""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from modeling.frames import FrameSchema
+from modeling.market import TRAITS
+
+RESULT_COLUMNS = ["decision", "position", "pool", "offered", "enrolled"]
+QUOTA_COLUMNS = ["quota", "waitlist", "last_reached"]
+
+ANY_RECORD = FrameSchema(
+    {
+        "origin_id": int,  # of the sheet, in the MessageLog
+        "row": int,  # as a spreadsheet shows it
+        "problem": object,  # the code of the first thing in that row that could not be read
+        "problem_value": object,  # what the message about it quotes
+        "institution": object,  # names, as written
+        "department": object,
+    }
+)
+# `number` is always the exam number.
+ABOUT_APPLICANT = ANY_RECORD.extended(year=float, number=object, name=object, location=object)
+# `whole_list` marks the choices from a row that holds the applicant's whole list.
+CHOICES = ABOUT_APPLICANT.extended(
+    decision=object, position=float, pool=object, offered=float, enrolled=float, whole_list=bool
+)
+# `placed` is 1 with a department, 0 where the cell says nowhere, and missing where the cell is empty.
+PLACEMENTS = ABOUT_APPLICANT.extended(placed=float)
+QUOTAS = ANY_RECORD.extended(year=float, quota=float, waitlist=float, last_reached=float)
+PROGRAMMES = ANY_RECORD.extended(**dict.fromkeys(TRAITS, object))
+
+
+@dataclass(frozen=True)
+class Records:
+    """All that one upload says. Each frame has the columns of the schema with its name."""
+
+    choices: pd.DataFrame
+    placements: pd.DataFrame
+    quotas: pd.DataFrame
+    programmes: pd.DataFrame
+
+    def years(self) -> list[int]:
+        years: set[int] = set()
+        for records in (self.choices, self.placements, self.quotas):
+            years.update(int(year) for year in records["year"].dropna().unique())
+        return sorted(years)

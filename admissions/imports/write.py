@@ -1,0 +1,162 @@
+"""Store what a proposal worked out. The caller holds the site's lock, in a transaction."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from django.db.models import Exists, Model, OuterRef
+
+from admissions.catalogue import places, traits
+from admissions.catalogue.names import base_name, key
+from admissions.imports import snapshots
+from admissions.imports.check.directory import Directory, Entry, is_provisional
+from admissions.imports.merge.changes import TableChange, YearChange
+from admissions.imports.proposal import Proposal
+from admissions.models import (
+    Applicant,
+    Choice,
+    Department,
+    HeaderAlias,
+    Institution,
+    PlanEntry,
+    Quota,
+    Score,
+    Site,
+    Spelling,
+    Undo,
+    Upload,
+    Year,
+)
+from admissions.storage import bulk
+
+DEPARTMENTS_AT_A_TIME = 500
+
+
+def write_proposal(proposal: Proposal, upload: Upload) -> None:
+    changes = [year.change for year in proposal.years if not year.change.is_empty()]
+    saved_ids = _write_catalogue(proposal, changes)
+    for change in changes:
+        write_year(change, saved_ids)
+        snapshot = snapshots.freeze(change.stored.data)
+        Undo.objects.update_or_create(year_id=change.year, defaults={"upload": upload, "snapshot": snapshot})
+    places.add_new()
+
+    # Earlier runs rest on the traits of the departments that were there before, but not on the new ones.
+    new_ids = set(saved_ids.values())
+    with_new_traits = traits.refresh()
+    Site.advance(catalogue=any(department.id not in new_ids for department in with_new_traits))
+
+    for header, column in proposal.options.headers.items():
+        HeaderAlias.objects.update_or_create(header=key(header), defaults={"column": column})
+
+
+def _write_catalogue(proposal: Proposal, changes: list[YearChange]) -> dict[int, int]:
+    """Store what is said about departments, and the new ones that are used. Returns their ids by provisional id."""
+    directory = proposal.directory
+    described_ids = [change.department_id for change in proposal.catalogue]
+    for catalogue_change in proposal.catalogue:
+        directory.entries[catalogue_change.department_id].department.given = catalogue_change.given
+    traits.save(directory.entries[id_].department for id_ in described_ids if not is_provisional(id_))
+
+    used_ids = set(described_ids)
+    for change in changes:
+        used_ids |= change.added_department_ids()
+    if directory.ours:
+        _mark_as_ours(directory.ours)
+        used_ids |= _parents_of_our_tracks(directory, directory.ours, used_ids)
+    new_entries = {id_: directory.entries[id_] for id_ in used_ids if is_provisional(id_)}
+    _create_departments(list(new_entries.values()))
+    return {provisional_id: entry.department.id for provisional_id, entry in new_entries.items()}
+
+
+def _mark_as_ours(school: Institution) -> None:
+    Institution.objects.filter(ours=True).exclude(key=school.key).update(ours=False)
+    school.ours = True
+    school.save()
+
+
+def _parents_of_our_tracks(directory: Directory, ours: Institution, used_ids: set[int]) -> set[int]:
+    """A committee is given a department, so each of our tracks needs one to belong to."""
+    our_ids = used_ids.intersection(directory.our_department_ids())
+    names = sorted(directory.entries[department_id].department.name for department_id in our_ids)
+    return {directory.department_id(ours.name, base_name(name)) for name in names}
+
+
+def _create_departments(entries: list[Entry]) -> None:
+    """In the order of their names, so that the ids do not depend on the order of a file's rows."""
+    entries = sorted(entries, key=lambda entry: (entry.school.key, entry.department.key))
+    new_schools = {entry.school.key: entry.school for entry in entries if not entry.school.id}
+    Institution.objects.bulk_create(new_schools.values())
+    for entry in entries:
+        entry.department.institution = entry.school
+    Department.objects.bulk_create([entry.department for entry in entries], DEPARTMENTS_AT_A_TIME)
+
+
+def write_year(change: YearChange, saved_ids: Mapping[int, int]) -> None:
+    """`saved_ids` gives the real id of each department that has a provisional one in `change`."""
+    year = change.year
+    row_ids = change.stored.row_ids
+    _write_applicants(_rows_to_store(change.applicants, row_ids.applicants, year))
+
+    choices = _with_saved_ids(_rows_to_store(change.choices, row_ids.choices, year), saved_ids)
+    choices = _with_applicant_ids(choices, year).sort_values(["applicant_id", "department_id"])
+    _replace_rows(Choice, choices, removed_ids=row_ids.choices.reindex(change.choices.removed.index))
+
+    by_department = [(Quota, change.quotas, row_ids.quotas), (Spelling, change.spellings, row_ids.spellings)]
+    for model, table, ids in by_department:
+        rows = _with_saved_ids(_rows_to_store(table, ids, year), saved_ids).sort_values("department_id")
+        _replace_rows(model, rows, removed_ids=ids.reindex(table.removed.index))
+
+    if not change.applicants.removed.empty:
+        _delete_unused_applicants(year)
+    Year.record_change(year, of_inputs=change.changes_inputs())
+
+
+def _rows_to_store(table: TableChange, row_ids: pd.Series, year: int) -> pd.DataFrame:
+    """The changed and the added rows. `id` is NaN for those that the database does not have yet."""
+    rows = pd.concat([table.changed_to, table.added])
+    ids = row_ids.reindex(rows.index).to_numpy(float)
+    return rows.reset_index().assign(year=year, id=ids)
+
+
+def _with_saved_ids(rows: pd.DataFrame, saved_ids: Mapping[int, int]) -> pd.DataFrame:
+    department_ids = rows["department_id"]
+    return rows.assign(department_id=department_ids.map(saved_ids).fillna(department_ids).astype(int))
+
+
+def _with_applicant_ids(choices: pd.DataFrame, year: int) -> pd.DataFrame:
+    ids_by_number = bulk.read(Applicant.objects.filter(year=year), "number", "id").set_index("number")["id"]
+    return choices.assign(applicant_id=choices["number"].map(ids_by_number)).drop(columns="number")
+
+
+def _write_applicants(rows: pd.DataFrame) -> None:
+    """In place, since choices, scores and plans refer to them."""
+    rows = rows.sort_values("number")
+    bulk.update(Applicant, _already_stored(rows))
+    bulk.insert(Applicant, _not_stored_yet(rows))
+    bulk.analyse(Applicant)
+
+
+def _replace_rows(model: type[Model], rows: pd.DataFrame, removed_ids: pd.Series) -> None:
+    """Nothing refers to these rows, so the changed ones are taken out and put back under the same ids.
+
+    That lets a placement move from one choice to another without the applicant being enrolled twice on the way.
+    """
+    changed = _already_stored(rows)
+    bulk.delete(model, [*changed["id"], *removed_ids])
+    bulk.insert(model, changed)
+    bulk.insert(model, _not_stored_yet(rows))
+    bulk.analyse(model)
+
+
+def _already_stored(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["id"].notna()].astype({"id": int})
+
+
+def _not_stored_yet(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["id"].isna()].drop(columns="id")
+
+
+def _delete_unused_applicants(year: int) -> None:
+    """Somebody whom an old run or a plan still names stays, with no choices."""
+    unused = [~Exists(model.objects.filter(applicant=OuterRef("id"))) for model in (Choice, Score, PlanEntry)]
+    Applicant.objects.filter(*unused, year=year).only("id").delete()
