@@ -5,130 +5,128 @@ The seat forecast knows our decisions but not the rivals', and takes its swing f
 """
 
 import argparse
-from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
-from modeling.method import Ranking, Settings
-from modeling.methods import solver
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import header, installation, market_of, row
 from modeling import backtest
-from modeling.market import Market, Stage, on_list
+from modeling.market import REGULAR_POOL, Market, on_list
 from modeling.paper.matching import trend_rates, trends
-from modeling.seats.forecast import USUAL_SWING, forecast, list_order
+from modeling.ranker import DepartmentScores
+from modeling.results import Stage, UniversityMeasures
+from modeling.seats.forecast import USUAL_SWING, forecast
+from modeling.seats.order import offer_order
+from modeling.settings import PAPER_VARIANTS
+from tests.support.scoring import all_rows, at_stage, evaluate, replayed_swing, score
+
+DEPTHS = ["reached", "quota"]
 
 
-def solved(name: str, market: Market, year: int) -> list[Ranking]:
-    pieces = solver(name).split(market, year, Settings())
-    return [
-        r for piece in pieces for r in solver(name).solve(replace(piece, replay=True), year, Settings()) if len(r.rows)
-    ]
+class SeatMiss(NamedTuple):
+    """One department at one of DEPTHS: how far the forecast and last year's yield x offers were from the fact."""
+
+    depth: str
+    covered: bool
+    error: float
+    baseline_error: float
 
 
-def joined(rankings: list[Ranking], market: Market, year: int) -> pd.DataFrame:
-    return pd.concat(r.rows.assign(department=r.department) for r in rankings).merge(backtest.truth(market, year))
+class Variant(NamedTuple):
+    measures: UniversityMeasures
+    rates: tuple[float, float]
 
 
-def at_stage(market: Market, year: int, stage: Stage) -> Market:
-    known = market.before_outcomes(year)
-    visible = known.trait("ours") if stage == Stage.OURS else np.full(len(known.choices), stage == Stage.EVERYBODY)
-    return backtest.hide_decisions(known, (known.choices["year"] == year).to_numpy() & ~visible)
+class University(NamedTuple):
+    name: str
+    choice: dict[Stage, UniversityMeasures]
+    paper: dict[str, Variant]
+    swing: float
+    seats: pd.DataFrame  # of SeatMiss
 
 
-def seats(rows: pd.DataFrame, market: Market, year: int, swing: float) -> pd.DataFrame:
-    """For each department, at the depth reached and at its quota: the forecast, last year's yield x offers, and the fact."""
+def seat_misses(departments: list[DepartmentScores], market: Market, year: int, swing: float) -> Iterator[SeatMiss]:
+    rows = all_rows(departments).merge(backtest.outcomes(market, year))
     rows = rows.merge(market.choices[["applicant", "department", "decision", "position", "pool"]])
-    quotas, found = market.quotas[market.quotas["year"] == year].set_index("department")["quota"], []
-    for department, listed in rows[on_list(rows["decision"].to_numpy()) & (rows["pool"] == 0)].groupby("department"):
-        places = [listed[name].fillna(0).to_numpy() for name in ("decision", "position")]
-        listed = listed.iloc[list_order(places, listed["probability"].to_numpy())]
-        reached, quota = int((listed["offered"] == 1).sum()), int(quotas.get(department, 0))
-        result = forecast(listed["probability"].to_numpy(), quota, swing)
-        for depth, k in (("reached", reached), ("quota", quota)):
-            if 0 < k <= reached:  # past the depth reached, nobody knows who would have come
-                fact = listed["enrolled"].iloc[:k].sum()
-                errors = {
-                    "error": abs(result.expected[k] - fact),
-                    "baseline": abs(listed["baseline"].iloc[0] * k - fact),
-                }
-                found.append({"depth": depth, "covered": result.low[k] <= fact <= result.high[k]} | errors)
-    return pd.DataFrame(found)
+    rows = rows[on_list(rows["decision"].to_numpy()) & (rows["pool"] == REGULAR_POOL)]
+    quotas = market.quotas[market.quotas["year"] == year].set_index("department")["quota"]
+    for department, listed in rows.groupby("department"):
+        keys = [listed[name].fillna(0).to_numpy() for name in ("decision", "position")]
+        offers = listed.iloc[offer_order(keys, listed["probability"].to_numpy())]
+        reached, quota = int((offers["offered"] == 1).sum()), int(quotas.get(department, 0))
+        result = forecast(offers["probability"].to_numpy(), quota, swing)
+        for name, depth in zip(DEPTHS, (reached, quota), strict=True):
+            if 0 < depth <= reached:  # past the depth reached, nobody knows who would have come
+                came = offers["enrolled"].iloc[:depth].sum()
+                covered = result.low[depth] <= came <= result.high[depth]
+                by_last_yield = offers["baseline"].iloc[0] * depth
+                yield SeatMiss(name, covered, abs(result.expected[depth] - came), abs(by_last_yield - came))
 
 
-def measure(folder: str, back: int) -> dict[str, Any]:
-    with installation(folder) as seatwise, threadpool_limits(1):
+def measure_variant(departments: list[DepartmentScores], market: Market, year: int) -> Variant:
+    evaluation = evaluate(departments, market, year)
+    judged = [scores for scores in departments if scores.department in evaluation.departments]
+    criteria_trends = trends([scores.report.mp or 0 for scores in judged])
+    scored_trends = trends([evaluation.departments[scores.department].mp for scores in judged])
+    return Variant(evaluation.university, trend_rates(criteria_trends, scored_trends))
+
+
+def measure(folder: str, back: int) -> University:
+    with installation(folder) as seatwise:
         market = market_of(seatwise)
-        years = market.complete_years()[: -back or None]
-        year = years[-1]
-        rows = {stage: joined(solved("choice", at_stage(market, year, stage), year), market, year) for stage in Stage}
-        swing = USUAL_SWING
-        if len(years) > 2:
-            replay = solved("choice", backtest.replay(at_stage(market, year, Stage.OURS), years[-2], year), years[-2])
-            swing = backtest.evaluate(joined(replay, market, years[-2]))[0]["swing"]
-        variants = defaultdict(list)
-        for ranking in solved("paper", market.before_outcomes(year), year):
-            variants[ranking.method].append(ranking)
-    paper = {}
-    for method, rankings in variants.items():
-        university, departments = backtest.evaluate(joined(rankings, market, year))
-        pairs = np.array(
-            [(r.report["mp"], departments[r.department]["mp"]) for r in rankings if r.department in departments]
-        )
-        paper[method] = university | {"rates": trend_rates(trends(pairs[:, 0]), trends(pairs[:, 1]))}
-    choice = {stage: backtest.evaluate(found)[0] for stage, found in rows.items()}
-    return {
-        "name": f"{Path(folder).name} {year}",
-        "choice": choice,
-        "paper": paper,
-        "swing": swing,
-        "seats": seats(rows[Stage.OURS], market, year, swing),
-    }
+    years = market.complete_years()[: -back or None]
+    year = years[-1]
+    with threadpool_limits(1):
+        choice = {stage: score("choice", at_stage(market, year, stage), year) for stage in Stage}
+        swing = replayed_swing(at_stage(market, year, Stage.OURS), year, years[-2]) if len(years) > 2 else USUAL_SWING
+        paper = score("paper", market, year, explain=True)
+    by_variant = {variant: [scores for scores in paper if scores.method == variant] for variant in PAPER_VARIANTS}
+    return University(
+        name=f"{Path(folder).name} {year}",
+        choice={stage: evaluate(departments, market, year).university for stage, departments in choice.items()},
+        paper={variant: measure_variant(ranked, market, year) for variant, ranked in by_variant.items() if ranked},
+        swing=swing,
+        seats=pd.DataFrame(seat_misses(choice[Stage.OURS], market, year, swing)),
+    )
 
 
-def report(results: list[dict[str, Any]]) -> None:
+def report_ranking(universities: list[University]) -> None:
+    def cell(measures: UniversityMeasures) -> str:
+        return f"{measures.auc:.3f} ({measures.calibration_error:.3f})"
+
     header("AUC (calibration error)", "paper", "choice: lists only", "our decisions", "everybody's")
-    for r in results:
-        cells = (r["paper"].get("paper"), *r["choice"].values())
-        row(r["name"], *(f"{c['auc']:.3f} ({c['calibration_error']:.3f})" if c else "-" for c in cells))
+    for university in universities:
+        paper = cell(university.paper["paper"].measures) if "paper" in university.paper else "-"
+        row(university.name, paper, *map(cell, university.choice.values()))
+
+
+def report_table_13(universities: list[University]) -> None:
     header("Table 13: trending up / matching trend", "departments ranked", "median MP", "full model", "AIC", "BIC")
-    for r in results:
-        if full := r["paper"].get("paper"):
-            rates = (" / ".join(f"{rate:.1%}" for rate in variant["rates"]) for variant in r["paper"].values())
-            row(
-                r["name"],
-                f"{full['departments']} of {r['choice'][Stage.LISTS]['departments']}",
-                f"{full['mp']:.2f}",
-                *rates,
-            )
-    header(
-        "seat forecast",
-        "swing",
-        "depth reached: covered",
-        "error against last year's yield",
-        "depth = quota: covered",
-        "error",
-    )
-    shares = []
-    for r in results:
-        sums = r["seats"].groupby("depth").mean().reindex(["reached", "quota"])
-        shares.append(sums["error"] / sums["baseline"])
-        row(
-            r["name"],
-            f"{r['swing']:.2f}",
-            *(cell for d in sums.index for cell in (f"{sums['covered'][d]:.0%}", f"{shares[-1][d]:.2f}")),
-        )
-    covered, mean = (
-        pd.concat(r["seats"] for r in results).groupby("depth")["covered"].mean(),
-        pd.DataFrame(shares).mean(),
-    )
-    row("all", "", *(cell for d in mean.index for cell in (f"{covered[d]:.1%}", f"{mean[d]:.2f}")))
+    for university in universities:
+        if full := university.paper.get("paper"):
+            ranked = f"{full.measures.departments} of {university.choice[Stage.LISTS].departments}"
+            rates = (" / ".join(f"{rate:.1%}" for rate in variant.rates) for variant in university.paper.values())
+            row(university.name, ranked, f"{full.measures.mp:.2f}", *rates)
+
+
+def report_seats(universities: list[University]) -> None:
+    def cells(covered: pd.Series, error_ratio: pd.Series, decimals: int) -> list[str]:
+        return [cell for depth in DEPTHS for cell in (f"{covered[depth]:.{decimals}%}", f"{error_ratio[depth]:.2f}")]
+
+    at_depth_reached = "depth reached: covered", "error against last year's yield"
+    header("seat forecast", "swing", *at_depth_reached, "depth = quota: covered", "error")
+    error_ratios = []
+    for university in universities:
+        means = university.seats.groupby("depth").mean().reindex(DEPTHS)
+        error_ratios.append(means["error"] / means["baseline_error"])
+        row(university.name, f"{university.swing:.2f}", *cells(means["covered"], error_ratios[-1], 0))
+    all_covered = pd.concat(university.seats for university in universities).groupby("depth")["covered"].mean()
+    row("all", "", *cells(all_covered, pd.DataFrame(error_ratios).mean(), 1))
 
 
 if __name__ == "__main__":
@@ -137,4 +135,6 @@ if __name__ == "__main__":
     parser.add_argument("--back", type=int, default=0)
     options = parser.parse_args()
     with ProcessPoolExecutor(2) as pool:
-        report(list(pool.map(partial(measure, back=options.back), options.folders)))
+        measured = list(pool.map(partial(measure, back=options.back), options.folders))
+    for report in (report_ranking, report_table_13, report_seats):
+        report(measured)

@@ -51,7 +51,9 @@ def package_of(module):
 
 
 def test_every_module_is_in_a_layer_and_imports_only_from_below():
-    pairs = {(package_of(module), package_of(other)) for module in OUR_MODULES for other in IMPORTS[module] & OUR_MODULES}
+    pairs = {
+        (package_of(module), package_of(other)) for module in OUR_MODULES for other in IMPORTS[module] & OUR_MODULES
+    }
     assert {package_of(module) for module in OUR_MODULES} == set(LAYER_OF)
     assert [(upper, lower) for upper, lower in pairs if upper != lower and LAYER_OF[upper] <= LAYER_OF[lower]] == []
 

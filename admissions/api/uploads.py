@@ -63,7 +63,8 @@ class UploadSerializer(serializers.ModelSerializer[Upload]):
     def get_preview(self, upload: Upload) -> object:
         if upload.preview is None:
             return {}
-        return formats.to_plain(ReadablePreview(**asdict(upload.preview) | {"messages": spell_out(upload.preview)}))
+        in_words = replace(ReadablePreview(**asdict(upload.preview)), messages=tuple(spell_out(upload.preview)))
+        return formats.to_plain(in_words)
 
     @extend_schema_field(schema_of(UploadProgress))
     def get_progress(self, upload: Upload) -> object:

@@ -42,4 +42,4 @@ class ResultField(models.JSONField, Generic[Result]):
 
         def __get__(self, instance: Any, owner: Any) -> Result: ...  # type: ignore[override]
 
-        def __set__(self, instance: Any, value: Result) -> None: ...
+        def __set__(self, instance: Any, value: Result) -> None: ...  # type: ignore[override]

@@ -25,9 +25,15 @@ FORECAST = FrameSchema(
     {"department": str, "offers": int, "expected": float, "low": int, "high": int, "chance_full": float, "quota": int}
 )
 CHOICES = FrameSchema(
-    {"applicant": str, "institution": str, "department": str, "year": int, "name": str, "location": str}
-    | {"decision": str, "position": "Int64", "pool": str, "offered": "Int64", "enrolled": "Int64"}
-    | {"college": str, "domain": str, "subdomain": str, "field_source": str, "location_as_given": str}
+    {
+        **dict.fromkeys(("applicant", "institution", "department"), str),
+        "year": int,
+        **dict.fromkeys(("name", "location", "decision"), str),
+        "position": "Int64",
+        "pool": str,
+        **dict.fromkeys(("offered", "enrolled"), "Int64"),
+        **dict.fromkeys(("college", "domain", "subdomain", "field_source", "location_as_given"), str),
+    }
 )
 PLAN = FrameSchema(
     {"year": int, "applicant": str, "name": str, "institution": str, "department": str}

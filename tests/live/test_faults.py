@@ -130,9 +130,7 @@ def test_start_pressed_twice_and_every_task_delivered_twice(site):
     with ThreadPoolExecutor(4) as pool:
         [run] = set(pool.map(lambda _: site.start(), range(4)))
     wait_for(lambda: site.get(run)["progress"]["total"])
-    site.seatwise.evaluate(
-        "from admissions.jobs.broker import send\nfor job in [*Job.objects.all()] * 2: send(job.id)"
-    )
+    site.seatwise.evaluate("from admissions.jobs.broker import send\nfor job in [*Job.objects.all()] * 2: send(job.id)")
     site.assert_ends_well(run)
     assert retried(site) == 0
 

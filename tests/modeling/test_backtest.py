@@ -32,7 +32,9 @@ def test_a_method_cannot_win_by_ranking_only_the_easy_departments():
     example = evaluate(rows.assign(department=1, offered=1, location=""))
 
     def with_aucs(*aucs):
-        return Evaluation(example.university, {i: replace(example.departments[1], auc=auc) for i, auc in enumerate(aucs)})
+        return Evaluation(
+            example.university, {i: replace(example.departments[1], auc=auc) for i, auc in enumerate(aucs)}
+        )
 
     assert best_method({"all": with_aucs(0.7, 0.7), "few": with_aucs(0.8)}) == "all"
     assert best_method({"all": with_aucs(0.55, 0.55), "few": with_aucs(0.8)}) == "few"

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from scipy.special import expit, logit
 from scipy.stats import binomtest, poisson_binom
 
-from tests.support.promise import promises_kept
 from modeling.rivals import win_rate_interval
 from modeling.seats.forecast import estimate_swing, forecast
 from modeling.seats.order import offer_order
 from modeling.synthetic import Size
+from tests.support.promise import promises_kept
 
 chances = st.lists(st.floats(0, 1), min_size=1, max_size=40).map(np.array)
 
@@ -28,7 +28,10 @@ def test_without_a_swing_it_is_the_poisson_binomial(p, quota):
 @given(chances, st.integers(1, 12), st.floats(0, 1))
 def test_a_longer_list_never_does_worse(p, quota, swing):
     result = forecast(p, quota, swing)
-    assert all((np.diff(values) >= -1e-4).all() for values in (result.expected, result.low, result.high, result.chance_full, result.filled))
+    assert all(
+        (np.diff(values) >= -1e-4).all()
+        for values in (result.expected, result.low, result.high, result.chance_full, result.filled)
+    )
     assert result.chance_reached[:quota] == pytest.approx(1, abs=1e-5)
 
 
@@ -55,7 +58,9 @@ def test_no_list_is_long_enough():
 @pytest.mark.parametrize(("true", "expected"), [(0.1, 0.158), (0.6, 0.387)])
 def test_the_swing_is_halfway_from_the_usual_to_the_back_tests(true, expected):
     misses = np.random.default_rng(0).normal(0, np.hypot(np.sqrt(100), true * 100), 2000)
-    assert estimate_swing(expected=np.full(2000, 200), variance=np.full(2000, 100), enrolled=200 + misses) == pytest.approx(expected, rel=0.06)
+    assert estimate_swing(
+        expected=np.full(2000, 200), variance=np.full(2000, 100), enrolled=200 + misses
+    ) == pytest.approx(expected, rel=0.06)
 
 
 def test_tied_applicants_are_mixed_and_row_order_decides_nothing():

@@ -19,11 +19,10 @@ def routes(patterns: Any = None, inherited: tuple[str, ...] = ()) -> Iterator[tu
 
 def addresses(department: int, year: int) -> dict[str, str]:
     """By route, for a department and a year that have a published run; it is given a plan if it has none."""
-    from admissions.seats.drafts import Draft
-    from admissions.seats.planner import Planner
-
     from admissions.models import Choice, Plan, Role, Run, Upload, User
     from admissions.runs.scope import Scope
+    from admissions.seats.drafts import Draft
+    from admissions.seats.planner import Planner
 
     plan = Plan.objects.filter(department=department, year=year).first()
     if plan is None:

@@ -50,5 +50,7 @@ def trials(size: synthetic.Size, seed: int) -> Iterator[Trial]:
 
 def promises_kept(size: synthetic.Size, markets: int) -> pd.DataFrame:
     """By the certainty `asked`: the number of `lists`, the mean chance `promised`, and the share that `filled`."""
-    by_certainty = pd.DataFrame(trial for seed in range(1, markets + 1) for trial in trials(size, seed)).groupby("asked")
+    by_certainty = pd.DataFrame(trial for seed in range(1, markets + 1) for trial in trials(size, seed)).groupby(
+        "asked"
+    )
     return by_certainty.mean().assign(lists=by_certainty.size())

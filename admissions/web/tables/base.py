@@ -23,7 +23,6 @@ from django_tables2.columns import BoundColumn
 from admissions.models import Decision
 from admissions.web import formatting
 from admissions.web.formatting import NOTHING
-from admissions.web.queries import requested_page
 
 PAGE_SIZE = 50
 
@@ -46,15 +45,17 @@ class Table(tables.Table):
         **context: Any,
     ) -> None:
         super().__init__(rows, orderable=False, exclude=exclude, extra_columns=extra_columns)
-        vars(self).update(context)
+        for name, value in context.items():
+            setattr(self, name, value)
 
     def paged(self, request: HttpRequest, size: int = PAGE_SIZE) -> "Table":
-        self.page = requested_page(request, self.rows, size)
+        self.paginate(per_page=size)
+        self.page = self.paginator.get_page(request.GET.get("page"))
         return self
 
-    def records(self) -> Iterable[Any]:
-        """Those of the current page, or else all."""
-        return self.paginated_rows.data
+    def records(self) -> Any:
+        """Those of the current page, or else all: a list, or a queryset that has not been run yet."""
+        return self.paginated_rows.data[:]
 
     def row_class(self, record: Any) -> str:
         return ""

@@ -28,7 +28,7 @@ class DesignTable(Table):
         return "+".join(map(str, value))
 
     def render_location(self, value: bool, record: Design) -> str:
-        return yesno(value)
+        return str(yesno(value))
 
 
 class WinnersTable(DesignTable):

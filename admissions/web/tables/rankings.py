@@ -1,6 +1,5 @@
 """The ranked list, and an applicant's own list."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -50,9 +49,8 @@ class RankingTable(RankingColumns):
         order_by = "rank"
         empty_text = _("Nobody matches.")
 
-    def records(self) -> Iterable[RankedApplicant]:
-        rows = self.page.object_list.data if hasattr(self, "page") else self.data.data
-        return ranked_applicants(rows)
+    def records(self) -> list[RankedApplicant]:
+        return ranked_applicants(super().records())
 
     def order_rank(self, scores: QuerySet[Any], is_descending: bool) -> tuple[QuerySet[Any], bool]:
         return sort_scores(scores, "rank", is_descending), True

@@ -67,7 +67,11 @@ def test_the_schema_leaves_no_answer_shapeless_and_every_answer_fits_it(universi
     assert not shapeless(schema)
     checked = 0
     for address in addresses(university.mine.id, 2025).values():
-        if address.startswith("/api/") and "schema" not in address and (answer := client.get(address)).status_code == 200:
+        if (
+            address.startswith("/api/")
+            and "schema" not in address
+            and (answer := client.get(address)).status_code == 200
+        ):
             [path] = [path for path in schema["paths"] if re.fullmatch(re.sub(r"{\w+}", r"\\d+", path), address)]
             described = schema["paths"][path]["get"]["responses"]["200"]["content"]["application/json"]["schema"]
             jsonschema.validate(answer.json(), described | {"components": schema["components"]})

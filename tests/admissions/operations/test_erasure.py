@@ -2,11 +2,11 @@ import zlib
 
 import pandas as pd
 import pytest
-from admissions.seats.planner import Planner
 
 from admissions.models import Applicant, Memo, Plan, Undo
 from admissions.operations.backups import stored_models
 from admissions.runs.scope import Scope
+from admissions.seats.planner import Planner
 from tests.support.addresses import addresses
 from tests.support.office import exported, found, load, send, train
 
