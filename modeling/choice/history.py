@@ -4,8 +4,6 @@ Past applicants are dealt into folds, and each fold gets its values from the oth
 are trained on numbers as uncertain as the scored year's, which come from all the folds.
 """
 
-from collections import defaultdict
-
 import numpy as np
 from scipy import sparse
 
@@ -40,18 +38,30 @@ def read_history(table: ChoiceTable, signals: Signals) -> Columns:
 
 
 def _utilities(table: ChoiceTable, signals: Signals, fold: np.ndarray) -> Columns:
-    """Every fit starts from zero, because another fold's weights have seen this fold's outcomes."""
+    """Fit the utility model once for each fold, and once on all of them for the scored year.
+
+    A fold's fit starts from zero, because the other folds' weights have seen its outcomes. The last fit holds nothing
+    out, so it can start from their mean.
+    """
     design = Design(table, signals)
-    columns: Columns = defaultdict(lambda: np.zeros(len(table)))
-    for held_out in range(SCORED_FOLD + 1):
+    utility = np.zeros(len(table))
+    fold_weights = []
+    for held_out in range(FOLDS):
         weights = fit_weights(Objective(table, design, table.weight * (fold != held_out)))
         rows = np.flatnonzero(fold == held_out)
-        held_out_terms = design.terms_of(rows)
-        columns["utility"][rows] = held_out_terms.utilities(weights)
-        if held_out == SCORED_FOLD:
-            for topic in LIKING_TOPICS:
-                columns[f"utility.{topic}"][rows] = held_out_terms.utilities(weights * (design.topics == topic))
-    return dict(columns)
+        utility[rows] = design.terms_of(rows).utilities(weights)
+        fold_weights.append(weights)
+
+    weights = fit_weights(Objective(table, design, table.weight), nearby=np.mean(fold_weights, axis=0))
+    rows = np.flatnonzero(fold == SCORED_FOLD)
+    terms = design.terms_of(rows)
+    utility[rows] = terms.utilities(weights)
+    columns = {"utility": utility}
+    for topic in LIKING_TOPICS:
+        part = np.zeros(len(table))
+        part[rows] = terms.utilities(weights * (design.topics == topic))
+        columns[f"utility.{topic}"] = part
+    return columns
 
 
 def _records(table: ChoiceTable, fold: np.ndarray) -> Columns:

@@ -14,7 +14,8 @@ YEAR_DECAY = 0.7  # a year counts this much of the one after it
 class ChoiceTable:
     """Every choice of the scored year and of the years before it. The rows of one list are next to each other.
 
-    People and departments are numbered from 0, so that their numbers can index arrays.
+    People and departments are numbered from 0, so that their numbers can index arrays. The market must hold no
+    department that nobody chose.
     """
 
     def __init__(self, market: Market, year: int) -> None:

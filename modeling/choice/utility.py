@@ -20,6 +20,7 @@ UNSEEN_OFFER = 0.35  # the share of an offer that a choice counts as when we can
 UTILITY_LIMIT = 30  # keeps exp() finite during a wild trial step
 
 ITERATIONS = 60
+ITERATIONS_FROM_NEARBY = 10
 TYPICAL_VARIANCE = 0.15  # p (1 - p) for the chance p that a typical offer is taken
 LINE_SEARCH_FAILED = 2  # a `status` of L-BFGS-B
 NEGLIGIBLE_GAIN = 1e-3  # as a share of the objective
@@ -197,12 +198,12 @@ class Objective:
         return TYPICAL_VARIANCE * self.terms.squared().weighted_sums(self.offer_weight) + 1
 
 
-def fit_weights(objective: Objective) -> np.ndarray:
-    """Minimise the objective with L-BFGS, from zero.
+def fit_weights(objective: Objective, nearby: np.ndarray | None = None) -> np.ndarray:
+    """Minimise the objective with L-BFGS, from zero, or from weights that are known to be `nearby`.
 
     Each weight is measured in units of its own curvature, which lets the optimiser get close in few steps. Stopping
-    after ITERATIONS, short of convergence, is deliberate and usual: nearly all of the gain has been made by then, and
-    the blend is fitted on the utilities as they are. Raises UtilityFitError if the optimiser breaks down instead.
+    after a set number of them, short of convergence, is deliberate and usual: nearly all of the gain has been made by
+    then, and the blend is fitted on the utilities as they are. Raises UtilityFitError if the optimiser breaks down.
     """
     unit = objective.curvature() ** -0.5
 
@@ -210,7 +211,9 @@ def fit_weights(objective: Objective) -> np.ndarray:
         value, gradient = objective.value_and_gradient(scaled_weights * unit)
         return value, gradient * unit
 
-    result = minimize(in_units, np.zeros(len(unit)), jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS})
+    start = np.zeros(len(unit)) if nearby is None else nearby / unit
+    iterations = ITERATIONS if nearby is None else ITERATIONS_FROM_NEARBY
+    result = minimize(in_units, start, jac=True, method="L-BFGS-B", options={"maxiter": iterations})
     if _broke_down(result):
         raise UtilityFitError(f"The utility model could not be fitted, after {result.nit} steps: {result.message}")
     return result.x * unit

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from itertools import product
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,8 +19,11 @@ from modeling.choice.model import ChoiceRanker
 from modeling.choice.signals import read_signals
 from modeling.choice.table import ChoiceTable
 from modeling.choice.trees import BINS, BoostedTrees
-from modeling.market import ACCEPTED
-from modeling.results import Stage
+from modeling.market import ACCEPTED, TRAITS
+from modeling.pieces import Piece, pack, unpack
+from modeling.ranker import SCORES
+from modeling.rankers import scoring_task
+from modeling.results import Explanation, Stage
 from modeling.settings import Settings
 from tests.support.markets import rankings, synthetic_market
 
@@ -84,6 +88,22 @@ def test_reasons_and_destinations_come_from_the_applicants_own_list(market, info
         )
     effects = informed["explanation"].map(lambda each: sum(r.effect for r in each.reasons if r.topic != "rival"))
     assert np.corrcoef(effects, informed["probability"])[0, 1] > 0.7
+
+
+def test_explanations_hold_plain_numbers(informed):
+    explanations = informed["explanation"].tolist()
+    assert msgspec.json.decode(msgspec.json.encode(explanations), type=list[Explanation]) == explanations
+
+
+def test_a_replay_from_bytes_gives_scores_alone_even_if_no_trait_or_location_is_known():
+    small = synthetic_market(synthetic.Size(2, 200, 2), change=lambda c: c.assign(location=None))
+    bare = replace(small, departments=small.departments.assign(**dict.fromkeys(TRAITS, "")))
+    (piece,) = ChoiceRanker().split(scoring_task(bare, 2026, Settings()))
+    departments = ChoiceRanker().solve(Piece(None, unpack(pack(piece.arrays)), replay=True), 2026, Settings())
+    assert [each.explanations for each in departments] == [None, None]
+    for each in departments:
+        pd.testing.assert_frame_equal(each.rows, SCORES.conform(each.rows))
+        assert each.rows["probability"].between(0, 1).all()
 
 
 def test_a_higher_place_in_our_order_means_more_rivals(informed):
