@@ -52,23 +52,24 @@ def file_rows(file: "File[bytes]") -> list[Row]:
         raise Refused(problem.text) from problem
 
 
-def read_order(numbered_rows: Iterable[tuple[int, list[str]]], numbers: list[str]) -> list[str]:
+def read_order(rows: Iterable[Row | tuple[int, list[str]]], numbers: list[str]) -> list[str]:
     """The exam numbers in order. They are taken from the column so headed, or else the one with most of `numbers`.
 
     A table with a column of positions is put in the order of those. Raises Refused, naming each line that is wrong.
     """
     known = _spellings(numbers)
-    columns, rows = _split_header([row for row in map(Row._make, numbered_rows) if not row.is_blank()])
+    given_rows = [row if isinstance(row, Row) else Row(*row) for row in rows]
+    columns, body = _split_header([row for row in given_rows if not row.is_blank()])
     if columns:
         number_column = columns["applicant"][0]
     else:
-        number_column = _likeliest_column(rows, known)
-        if rows and _is_unknown_header(rows[0], number_column, known):
-            rows = rows[1:]
+        number_column = _likeliest_column(body, known)
+        if body and _is_unknown_header(body[0], number_column, known):
+            body = body[1:]
 
     sort_keys: dict[str, tuple[int, float]] = {}
     errors = []
-    for row in rows:
+    for row in body:
         try:
             number = _new_applicant(row, number_column, known, seen=sort_keys)
             sort_keys[number] = _sort_key(row, columns)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
-class Row(NamedTuple):
-    """`row_number` counts from 1, as a spreadsheet shows it."""
+class Row(Struct, frozen=True, gc=False):
+    """`row_number` counts from 1, as a spreadsheet shows it. A file has very many, and a Struct is cheap to make."""
 
     row_number: int
     cells: list[str]

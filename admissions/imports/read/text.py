@@ -28,7 +28,7 @@ def read_text(content: bytes, count_headers: HeaderCounter) -> Iterator[Sheet]:
 def decode(content: bytes) -> str:
     # With no chunk to sample, the library asks only whether the whole file is valid in an encoding. It would otherwise
     # also judge how much the text looks like prose, which a short list of names and numbers does not.
-    match = from_bytes(content, cp_isolation=ENCODINGS, chunk_size=0, preemptive_behaviour=False).best()
+    match = from_bytes(content, cp_isolation=ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False).best()
     if match is None:
         raise Problem("encoding")
     return str(match)

@@ -84,8 +84,8 @@ def _collect_body(rows: Iterator[Row], header_count: int, recognised: Iterable[i
     row_numbers: list[np.ndarray] = [np.empty(0, dtype=int)]
     batches_at: dict[int, list[np.ndarray]] = {index: [_blanks(0)] for index in recognised}
     rows_so_far = 0
-    while batch := list(islice(rows, ROWS_AT_A_TIME)):
-        batch_columns = list(zip_longest(*(row.cells[: limits.COLUMNS] for row in batch), fillvalue=""))
+    while batch := [_within_column_limit(row) for row in islice(rows, ROWS_AT_A_TIME)]:
+        batch_columns = list(zip_longest(*(row.cells for row in batch), fillvalue=""))
         for index in range(header_count, len(batch_columns)):
             if index not in batches_at and any(batch_columns[index]):
                 batches_at[index] = [_blanks(rows_so_far)]
@@ -97,6 +97,12 @@ def _collect_body(rows: Iterator[Row], header_count: int, recognised: Iterable[i
             reaches_column = index < len(batch_columns)
             batches.append(_compact(batch_columns[index]) if reaches_column else _blanks(len(batch)))
     return Body(np.concatenate(row_numbers), {index: np.concatenate(batches) for index, batches in batches_at.items()})
+
+
+def _within_column_limit(row: Row) -> Row:
+    if len(row.cells) <= limits.COLUMNS:
+        return row
+    return Row(row.row_number, row.cells[: limits.COLUMNS])
 
 
 def _blanks(length: int) -> np.ndarray:

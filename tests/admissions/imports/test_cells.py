@@ -96,6 +96,12 @@ def test_a_name_is_not_mistaken_for_a_result(name):
     assert decisions.split_result(name) == (name, decisions.Result())
 
 
+def test_a_year_that_cannot_be_read_is_quoted():
+    with pytest.raises(Problem) as refusal:
+        cells.year("soon")
+    assert refusal.value.text == "“soon” is not a year, such as 2024 or 113."
+
+
 CHOICES = st.lists(
     st.tuples(
         st.sampled_from(["國立雲嶺大學", "遠帆科技大學", "青禾醫學院", "Lake University"]),

@@ -1,5 +1,9 @@
+import json
+import zlib
+
 import pytest
 
+from admissions.core import formats
 from admissions.core.errors import Refused
 from admissions.imports import corrections, uploads
 from admissions.imports.undo import undo
@@ -90,6 +94,30 @@ def test_undo_restores_the_year_but_keeps_later_corrections(first):
     by_hand(Quota.objects.get(), quota=12)
     undo(2024, second.id, "")
     assert (stored(), Quota.objects.get().quota, Applicant.objects.count()) == (BEFORE, 12, 2)
+
+
+def test_a_snapshot_states_its_format_and_one_from_before_formats_is_still_undone():
+    second = load({"2024.csv": HEAD + "3,Us,Art,accepted,1,\n"})
+    assert json.loads(zlib.decompress(Undo.objects.get().snapshot))["format"] == formats.FORMAT_VERSION
+    law_id = own_choice().department_id
+    unversioned = {
+        "applicants": {"number": ["1"], "name": [None], "location": [None], "corrected": [None]},
+        "choices": {
+            "number": ["1"],
+            "department_id": [law_id],
+            "decision": ["waitlisted"],
+            "position": [8.0],
+            "pool": [None],
+            "offered": [1.0],
+            "enrolled": [None],
+            "corrected": [None],
+        },
+        "quotas": {"department_id": [], "quota": [], "waitlist": [], "last_reached": [], "corrected": []},
+        "spellings": {"department_id": [law_id], "institution_name": ["Us"], "department_name": ["Law"]},
+    }
+    Undo.objects.update(snapshot=zlib.compress(json.dumps(unversioned).encode()))
+    undo(2024, second.id, "")
+    assert (stored(), Quota.objects.count()) == (["1,Us,Law,waitlisted,8,,1,"], 0)
 
 
 def test_undoing_the_first_upload_empties_the_year(first):

@@ -13,6 +13,7 @@ from odf import opendocument, table, text
 
 from admissions.imports import limits
 from admissions.imports.read.files import read_sheets
+from admissions.imports.read.text import decode
 from admissions.models import Applicant, Choice, Department, UploadFile
 from tests.support.office import found, load, send, stored
 
@@ -128,7 +129,20 @@ def test_text_comes_back_in_whichever_encoding_it_was_saved(names, encoding):
         list(s.rows)
         for s in read_sheets("\n".join(["applicant,name", *(f"1,{n}" for n in names)]).encode(encoding), len)
     ]
-    assert [cells[1] for _, cells in sheet] == ["name", *names]
+    assert [row.cells[1] for row in sheet] == ["name", *names]
+
+
+@pytest.mark.parametrize(
+    ("written", "encodings"),
+    [
+        ("a", ["utf-8", "utf-8-sig", "utf-16", "cp950"]),
+        ("王", ["utf-8", "utf-8-sig", "utf-16", "cp950"]),
+        ("【甲】,王○明", ["utf-8", "utf-8-sig", "utf-16", "cp950"]),
+        ("1,Muñoz", ["utf-8", "utf-8-sig", "utf-16"]),  # its UTF-8 is valid CP950 too
+    ],
+)
+def test_the_shortest_files_are_decoded(written, encodings):
+    assert {decode(written.encode(encoding)) for encoding in encodings} == {written}
 
 
 def changed(row, column, value):
