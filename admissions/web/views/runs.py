@@ -25,7 +25,7 @@ from admissions.web.formatting import year_name
 from admissions.web.guards import Request, for_admin, for_office
 from admissions.web.tables.rankings import RunRankingsTable
 from admissions.web.tables.runs import RunDepartmentsTable, RunsTable
-from admissions.web.wording import NOT_MERIT
+from admissions.web.wording import NOT_MERIT, column_label
 
 PAGE_SIZE = 25
 MODELLING_LAGS_OFFERED = range(2, 7)
@@ -96,7 +96,15 @@ def run(request: Request, run_id: int) -> HttpResponse:
         gaps=dict(run.rankings.filter(method=run.lead).values_list("department", "gap")),
     )
     return run_page(
-        request, "runs/run.html", run, "summary", progress=progress_of(run), failures=failures_of(run), table=table
+        request,
+        "runs/run.html",
+        run,
+        "summary",
+        progress=progress_of(run),
+        failures=failures_of(run),
+        table=table,
+        years_used=[size.year for size in run.inputs.years] if run.inputs else [],
+        lacking=[column_label(name) for name in run.inputs.lacking] if run.inputs else [],
     )
 
 
