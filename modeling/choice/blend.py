@@ -30,7 +30,7 @@ DEPARTMENT_SHIFT_RIDGE = 20.0
 
 
 class LinearModel:
-    """A logistic model on standardised columns. An unknown value counts as the mean, plus an effect of being unknown."""
+    """A logistic model on standardised columns. An unknown value counts as the mean, with an effect of its own."""
 
     def __init__(self, columns: list[np.ndarray], enrolled: np.ndarray, weight: np.ndarray) -> None:
         self.means = [np.nanmean(values) for values in columns]

@@ -63,7 +63,7 @@ def _rival_count(table: ChoiceTable) -> np.ndarray:
 
 
 def _likeness_signals(table: ChoiceTable) -> Columns:
-    """How much of the rest of the list has this choice's school, field or city, which shows what the person is after."""
+    """How much of the rest of the list has this choice's school, field or city, a sign of what the person wants."""
     rival_count = _rival_count(table)
     columns = {}
     for topic, traits in LIKING_TOPICS.items():

@@ -19,7 +19,7 @@ def merit_rank(table: ChoiceTable, decision: np.ndarray) -> np.ndarray:
 
 
 def _share_ahead(table: ChoiceTable, decision: np.ndarray) -> np.ndarray:
-    """The place in the order of merit, as a share of all the department's applicants. Tied people share a mean place."""
+    """The place in the order of merit, as a share of all the department's applicants. Ties share their mean place."""
     place = merit_rank(table, decision)
     has_place = ~np.isnan(place)
     place[has_place] = pd.Series(place[has_place]).groupby(table.intake[has_place]).rank()

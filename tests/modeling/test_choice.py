@@ -137,7 +137,8 @@ def test_each_department_has_its_own_stage_and_the_replay_copies_it(market):
     ],
     ids=["one past year", "a new department and an unseen rival", "no offered column", "only our own results"],
 )
-def test_it_works_on_what_an_office_may_have(market, change):
+def test_it_works_on_what_an_office_may_have(change, monkeypatch):
+    monkeypatch.setattr("modeling.choice.effort.MOST_BLEND_TREES", 80)  # for speed
     poorer = synthetic_market(SIZE, change=change)
     rows = scored(poorer)
     assert len(rows) == (poorer.own()["year"] == 2026).sum()
