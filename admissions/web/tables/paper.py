@@ -5,6 +5,7 @@ from typing import Any
 from django.http import QueryDict
 from django.template.defaultfilters import yesno
 from django.utils.html import format_html
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from admissions.models import Method
@@ -80,7 +81,7 @@ class SystemsTable(DesignTable):
         return "muted" if record.dropped else ""
 
     def render_dropped(self, value: str, record: SystemReport) -> str:
-        return term(value) if value else f"✓ {_('Passed')}"
+        return term(value) if value else "✓ " + gettext("Passed")
 
 
 class EstimatesTable(Table):
