@@ -1,3 +1,8 @@
-from django.urls import include, path
+from django.urls import include, path, register_converter
+
+from admissions.core.requests import YearConverter
+
+register_converter(YearConverter, "year")
 
 urlpatterns = [path("api/", include("admissions.api.urls")), path("", include("admissions.web.urls"))]
+handler400 = "admissions.web.views.errors.bad_request"

@@ -59,7 +59,9 @@ def pooled_auc(seatwise: Seatwise, year: int) -> float:
     choices = exported(seatwise, "choices", "--year", year)
     ours = choices[choices["institution"] == seatwise.evaluate("print(Institution.objects.get(ours=True))")]
     rows = exported(seatwise, "rankings", "--year", year).merge(ours, on=["department", "applicant"])
-    offers = [group for _, group in rows[rows["offered"] == 1].groupby("department") if group["enrolled"].nunique() == 2]
+    offers = [
+        group for _, group in rows[rows["offered"] == 1].groupby("department") if group["enrolled"].nunique() == 2
+    ]
     total = sum(len(group) * auc(group["score"].to_numpy(), group["enrolled"].to_numpy()) for group in offers)
     return total / sum(map(len, offers))
 

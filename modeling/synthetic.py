@@ -217,7 +217,13 @@ def _apply(programmes: pd.DataFrame, students: int, rng: np.random.Generator) ->
     other_plans = rng.normal(-0.3 + 0.6 * ability, 0.9)  # the abler have better ones
     liking = taste[student, column] + PRESTIGE_PULL * prestige[programme] - other_plans[student]
     return pd.DataFrame(
-        {"student": student, "programme": programme, "home": home[student], "ability": ability[student], "liking": liking}
+        {
+            "student": student,
+            "programme": programme,
+            "home": home[student],
+            "ability": ability[student],
+            "liking": liking,
+        }
     )
 
 

@@ -1,6 +1,11 @@
 """Who did what."""
 
-from admissions.models import Applicant, AuditEntry, Department
+from collections.abc import Iterable, Mapping
+
+from django.db.models import Q, QuerySet
+
+from admissions.models import Applicant, AuditEntry, Department, Plan, Run, Upload, User
+from admissions.models.audit import AuditDetails, Fact
 
 Action = AuditEntry.Action
 COMMAND_LINE = ""
@@ -10,12 +15,53 @@ def record(
     actor: str,
     action: str,
     subject: str = "",
+    facts: Iterable[Fact] = (),
     *,
+    person: User | None = None,
     year: int | None = None,
     department: Department | None = None,
     applicant: Applicant | None = None,
+    upload: Upload | None = None,
 ) -> None:
-    """`actor` is an email address, or COMMAND_LINE. `subject` never names an applicant."""
+    """`actor` is an email address, or COMMAND_LINE. Neither `subject` nor `facts` ever names an applicant."""
     AuditEntry.objects.create(
-        actor=actor, action=action, subject=subject, year=year, department=department, applicant=applicant
+        actor=actor,
+        action=action,
+        subject=subject,
+        details=AuditDetails(tuple(facts)),
+        person=person.email if person else "",
+        year=year,
+        department=department,
+        applicant=applicant,
+        upload=upload,
     )
+
+
+def changes(before: Mapping[str, object], after: Mapping[str, object], of: str = "") -> list[Fact]:
+    """A fact for each value that differs. With nothing `before`, each is simply stated."""
+
+    def as_text(value: object) -> str:
+        return "" if value is None else str(value)
+
+    return [
+        Fact(what, as_text(value), as_text(before[what]) if what in before else None, of)
+        for what, value in after.items()
+        if as_text(value) != as_text(before.get(what))
+    ]
+
+
+def facts_of_run(run: Run) -> list[Fact]:
+    return [Fact("run", str(run.id)), Fact("methods", " ".join(run.methods))]
+
+
+def facts_of_plan(plan: Plan) -> list[Fact]:
+    """Not its name, in which people may have typed an applicant's."""
+    return changes({}, {"plan": plan.id, "accepted": plan.accepted, "waitlist": plan.waitlisted})
+
+
+def search_entries(entries: QuerySet[AuditEntry], search: str) -> QuerySet[AuditEntry]:
+    """What somebody did and what was done to them, by address or name, or what concerns an exam number."""
+    addresses = User.objects.filter(name__icontains=search).values("email")
+    by_name = Q(actor__in=addresses) | Q(person__in=addresses)
+    by_address = Q(actor__icontains=search) | Q(person__icontains=search) | Q(subject__icontains=search)
+    return entries.filter(by_name | by_address | Q(applicant__number=search))

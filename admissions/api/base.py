@@ -34,6 +34,13 @@ class Input(serializers.Serializer):
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
+    @classmethod
+    def read_changes(cls, data: Any) -> Any:
+        """Only the values that were sent. In a form, a missing switch or map would otherwise count as off or empty."""
+        values = cls.read(data)
+        sent = {name.partition(".")[0] for name in data}
+        return {name: value for name, value in values.items() if name in sent}
+
 
 class YearField(serializers.IntegerField):
     def to_internal_value(self, data: Any) -> int:

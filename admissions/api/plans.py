@@ -106,3 +106,8 @@ class PlanDetail(PlannerView):
         planner = Planner(self.scope())
         data = ChangedPlanSerializer.read(request.data)
         return self.respond_with_plan(planner.save(_read_draft(planner, data), data["name"], plan, data["version"]))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, plan_id: int, **path: Any) -> Response:
+        Planner(self.scope()).delete(get_object_or_404(self.get_queryset(), id=plan_id))
+        return Response(status=204)

@@ -16,6 +16,7 @@ from admissions.models import Method, Run
 from admissions.models.run_results import RunInputs
 from admissions.reports.paper import PaperComparison, compare_with_paper
 from admissions.runs import control
+from admissions.runs.deletion import delete_run
 from admissions.runs.outcomes import evaluate_against_outcomes
 from admissions.runs.progress import RunFailure, RunProgress, failures_of, progress_of
 from admissions.runs.settings import ADJUSTABLE, TRAINABLE, Setting
@@ -106,6 +107,11 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSetMix
     def cancel(self, request: Request, pk: str) -> Response:
         control.cancel(self.get_object(), self.user.email)
         return self.retrieve(request)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Any run that has ended, but for the published one."""
+        delete_run(self.get_object(), self.user.email)
+        return Response(status=204)
 
     @extend_schema(responses=answers(PaperComparison))
     @action(detail=True)

@@ -6,6 +6,7 @@ import msgspec
 from drf_spectacular.contrib.knox_auth_token import KnoxTokenScheme  # noqa: F401  (describes tokens in the schema)
 from drf_spectacular.utils import OpenApiParameter, set_override
 from rest_framework import serializers
+from rest_framework.metadata import SimpleMetadata
 
 from admissions.core import formats
 
@@ -14,6 +15,17 @@ Schema = dict[str, Any]
 REFERENCE = "#/components/schemas/{name}"
 EMPTY_OBJECT = {"type": "object", "maxProperties": 0}
 PAGING = [OpenApiParameter("page", int), OpenApiParameter("page_size", int)]
+REFUSALS = {
+    "400": "The request cannot be read, or some of its fields are wrong.",
+    "401": "The token is missing, or has ended.",
+    "403": "Your role does not allow this.",
+    "404": "There is no such thing or page, or it is not yours to see.",
+}
+REFUSALS_OF_ACTIONS = {
+    "409": "It cannot be done as things stand.",
+    "413": "The request is too large.",
+    "415": "The body is of a type that is not read here.",
+}
 _shapes_in_use: list[Any] = []
 
 
@@ -26,6 +38,19 @@ class Page(msgspec.Struct, Generic[Row], frozen=True):
     results: list[Row]
 
 
+class Refusal(msgspec.Struct, frozen=True):
+    """Why a request was not carried out, in the language that it asked for."""
+
+    detail: str
+
+
+class NameAndDescription(SimpleMetadata):
+    """The answer to OPTIONS. What can be sent is in the schema."""
+
+    def determine_actions(self, request: Any, view: Any) -> dict[str, Any]:
+        return {}
+
+
 def schema_of(shape: Any) -> Schema:
     """It refers to components, which `add_results` supplies."""
     _shapes_in_use.append(shape)
@@ -36,6 +61,20 @@ def schema_of(shape: Any) -> Schema:
 def answers(shape: Any, status: int = 200) -> dict[int, Schema]:
     """For `extend_schema`'s `responses`."""
     return {status: schema_of(shape)}
+
+
+def add_refusals(result: Schema, **_context: object) -> Schema:
+    """drf-spectacular's hook, called with the finished schema."""
+    refusal = schema_of(Refusal)
+    # By field. A list's problems are by the item's index, and a map's by its key.
+    problems = {"anyOf": [schema_of(list[str]), schema_of(dict[str, list[str]])]}
+    invalid = {"anyOf": [refusal, {"type": "object", "additionalProperties": problems}]}
+    for operations in result["paths"].values():
+        for method, operation in operations.items():
+            for status, meaning in (REFUSALS if method == "get" else REFUSALS | REFUSALS_OF_ACTIONS).items():
+                content = {"application/json": {"schema": invalid if status == "400" else refusal}}
+                operation["responses"][status] = {"description": meaning, "content": content}
+    return result
 
 
 def add_results(result: Schema, **_context: object) -> Schema:

@@ -93,7 +93,7 @@ class Uploads(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSet
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change the options, and preview again."""
         upload = self.get_object()
-        uploads.recheck(upload, replace(upload.options, **OptionsSerializer.read(request.data)))
+        uploads.recheck(upload, replace(upload.options, **OptionsSerializer.read_changes(request.data)))
         return self.respond_with_upload(upload, 202)
 
     @extend_schema(request=None, responses={202: UploadSerializer})

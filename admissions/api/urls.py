@@ -21,10 +21,10 @@ department = [
 urlpatterns = [
     *router.urls,
     path("departments/", rankings.Departments.as_view(), name="api-departments"),
-    path("departments/<int:department_id>/<int:year>/", include(department)),
-    path("years/<int:year>/rivals/", rivals.UniversityRivals.as_view(), name="api-year-rivals"),
-    path("years/<int:year>/seats/", seats.Seats.as_view(), name="api-seats"),
-    path("years/<int:year>/calls/", seats.Calls.as_view(), name="api-calls"),
-    path("years/<int:year>/results/", seats.Results.as_view(), name="api-results"),
+    path("departments/<int:department_id>/<year:year>/", include(department)),
+    path("years/<year:year>/rivals/", rivals.UniversityRivals.as_view(), name="api-year-rivals"),
+    path("years/<year:year>/seats/", seats.Seats.as_view(), name="api-seats"),
+    path("years/<year:year>/calls/", seats.Calls.as_view(), name="api-calls"),
+    path("years/<year:year>/results/", seats.Results.as_view(), name="api-results"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
 ]

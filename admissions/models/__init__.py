@@ -1,7 +1,8 @@
 from admissions.models.applicants import Applicant, Choice, Decision, Quota, Spelling, Year
+from admissions.models.audit import AuditEntry
 from admissions.models.catalogue import Department, Institution, Link, Place, Source
 from admissions.models.jobs import Job, JobData, Worker
-from admissions.models.people import AuditEntry, Role, User
+from admissions.models.people import PasswordLink, Role, Submission, User
 from admissions.models.plans import Plan, PlanEntry
 from admissions.models.runs import Method, Outcome, Ranking, Run, Score
 from admissions.models.site import Memo, Site
@@ -9,6 +10,6 @@ from admissions.models.uploads import HeaderAlias, Undo, Upload, UploadFile
 
 __all__ = [
     "Applicant", "AuditEntry", "Choice", "Decision", "Department", "HeaderAlias", "Institution", "Job", "JobData", "Link", "Memo", "Method",
-    "Outcome", "Place", "Plan", "PlanEntry", "Quota", "Ranking", "Role", "Run", "Score", "Site", "Source", "Spelling",
-    "Undo", "Upload", "UploadFile", "User", "Worker", "Year",
+    "Outcome", "PasswordLink", "Place", "Plan", "PlanEntry", "Quota", "Ranking", "Role", "Run", "Score", "Site", "Source", "Spelling",
+    "Submission", "Undo", "Upload", "UploadFile", "User", "Worker", "Year",
 ]  # fmt: skip

@@ -106,6 +106,10 @@ class Choice(Correctable):
             one_of("decision", Decision, "choice_decision", blank=True),
             models.CheckConstraint(condition=Q(position__gte=1), name="positions_start_at_one"),
             models.CheckConstraint(
-                condition=~Q(enrolled=True) | ~(Q(decision="rejected") | Q(offered=False)), name="enrolled_was_offered"
+                condition=~Q(enrolled=True) | ~(Q(decision="rejected") | Q(offered=False)),
+                name="enrolled_was_offered",
+                violation_error_message=_(
+                    "An applicant can enrol in one place only, and only where they were offered a seat."
+                ),
             ),
         ]

@@ -5,17 +5,22 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from django.db import models
 
 from admissions.core import formats
+from admissions.core.text import storable
 
 Result = TypeVar("Result")
 NOTHING_YET = "{}"
 
 
 class ResultField(models.JSONField, Generic[Result]):
-    """Holds a result of one `shape`. An `optional` one is None until there is one, and is then stored as `{}`."""
+    """Holds a result of one `shape`. An `optional` one is None until there is one, and is then stored as `{}`.
 
-    def __init__(self, shape: Any, optional: bool = False, **options: Any) -> None:
+    One that `quotes_files` may have been given any character, and loses those that cannot be stored.
+    """
+
+    def __init__(self, shape: Any, optional: bool = False, quotes_files: bool = False, **options: Any) -> None:
         self.shape = shape
         self.optional = optional
+        self.quotes_files = quotes_files
         super().__init__(**options)
 
     def clone(self) -> Any:
@@ -36,7 +41,7 @@ class ResultField(models.JSONField, Generic[Result]):
             value = formats.to_stored(value)
         elif self.optional:
             value = {}
-        return super().get_db_prep_save(value, connection)
+        return super().get_db_prep_save(storable(value) if self.quotes_files else value, connection)
 
     if TYPE_CHECKING:
 

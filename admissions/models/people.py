@@ -5,7 +5,6 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
-from admissions.models.applicants import Applicant
 from admissions.models.base import one_of
 from admissions.models.catalogue import Department
 
@@ -52,26 +51,17 @@ class User(AbstractBaseUser):
         return self.role == Role.ADMIN
 
 
-class AuditEntry(models.Model):
-    """`actor` is text, so that it outlives the account; the applicant is a reference, so that erasure reaches it."""
+class PasswordLink(models.Model):
+    """The newest link with which somebody can set their password; see `accounts.passwords`."""
 
-    class Action(models.TextChoices):
-        VIEWED = "viewed", _("Viewed")
-        DOWNLOADED = "downloaded", _("Downloaded")
-        UPLOADED = "uploaded", _("Uploaded")
-        CORRECTED = "corrected", _("Corrected")
-        UNDID = "undid", _("Undid an upload")
-        TRAINED = "trained", _("Started a run")
-        CANCELLED = "cancelled", _("Cancelled a run")
-        PUBLISHED = "published", _("Published")
-        PLANNED = "planned", _("Saved a plan")
-        ERASED = "erased", _("Erased")
-        MANAGED = "managed", _("Changed access")
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    digest = models.TextField()
+    made_at = models.DateTimeField()
 
-    at = models.DateTimeField(auto_now_add=True)
-    actor = models.TextField(blank=True)
-    action = models.TextField(choices=Action)
-    subject = models.TextField(blank=True)
-    year = models.PositiveSmallIntegerField(null=True)
-    department = models.ForeignKey(Department, models.SET_NULL, null=True, related_name="+")
-    applicant = models.ForeignKey(Applicant, models.SET_NULL, null=True, related_name="+")
+
+class Submission(models.Model):
+    """A form that has just been acted on, and where it led; see `web.once`."""
+
+    digest = models.TextField(primary_key=True)
+    redirect = models.TextField()
+    sent_at = models.DateTimeField(auto_now_add=True)

@@ -11,6 +11,7 @@ class Site(models.Model):
     revision = models.PositiveIntegerField(default=0)
     catalogue_revision = models.PositiveIntegerField(default=0)
     merit_first = models.BooleanField(default=False)
+    setup_token = models.TextField(blank=True)  # of the link that creates the first admin, until there is one
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_site")]

@@ -1,5 +1,6 @@
 """One department in one year, as far as one person may see it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from django.shortcuts import get_object_or_404
 
 from admissions.accounts import access, audit
 from admissions.models import Applicant, Choice, Department, Plan, Quota, Ranking, Run, Score, User
+from admissions.models.audit import Fact
 from admissions.runs.rankings import pick_rankings
 from modeling.results import DepartmentStage
 
@@ -78,10 +80,14 @@ class Scope:
         else:
             visible = access.visible_applicants(self.user, self.department)
             applicant = get_object_or_404(visible, id=applicant_id, year=self.year)
-        self.record(audit.Action.VIEWED, "applicant", applicant)
+        self.record(audit.Action.VIEWED, "applicant", applicant=applicant)
         ours_first_by_name = "-department__institution__ours", "department__institution__name", "department__name"
         choices = applicant.choices.select_related("department__institution").order_by(*ours_first_by_name)
         return ApplicantRecord(applicant, score, choices)
 
-    def record(self, action: str, subject: str, applicant: Applicant | None = None) -> None:
-        audit.record(self.user.email, action, subject, year=self.year, department=self.department, applicant=applicant)
+    def record(
+        self, action: str, subject: str = "", facts: Iterable[Fact] = (), applicant: Applicant | None = None
+    ) -> None:
+        audit.record(
+            self.user.email, action, subject, facts, year=self.year, department=self.department, applicant=applicant
+        )

@@ -29,7 +29,7 @@ def remembered_report(run: Run, row: type[Row], work: Callable[[Run, list[Intake
     plans = Plan.objects.filter(year=run.year).aggregate(count=Count("id"), newest=Max("saved_at"))
     made_from = Year.objects.get(year=run.year).revision, plans["count"], plans["newest"]
     return remembered(
-        f"{row.__name__} {run.id}",
+        f"{row.__name__} of run {run.id}",
         made_from,
         lambda: work(run, load_intakes(run, rankings_to_show(run))),
         list[row],  # type: ignore[valid-type]

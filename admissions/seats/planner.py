@@ -12,13 +12,15 @@ from django.utils.translation import gettext as _
 from msgspec import Struct, field
 from msgspec.structs import asdict
 
+from admissions.accounts import audit
 from admissions.accounts.audit import Action
 from admissions.core.errors import Refused
-from admissions.models import Method, Plan, PlanEntry
+from admissions.models import Method, Plan, PlanEntry, Site
 from admissions.runs.scope import Scope
 from admissions.seats.drafts import Draft, drafts_of
 from admissions.seats.intake import Intake, load_intake
 from admissions.storage import bulk
+from admissions.storage.leftovers import delete_unused_applicants
 from modeling.seats.forecast import Outlook
 
 
@@ -125,6 +127,10 @@ class Planner:
     @transaction.atomic
     def save(self, draft: Draft, name: str, plan: Plan | None = None, version: int | None = None) -> Plan:
         """A new plan, or a change to `plan` as it was at `version`."""
+        Site.lock()  # so that nobody is erased between here and the end
+        still_here = set(self.scope.applications.values_list("applicant__number", flat=True))
+        if gone := [number for number in draft.order if number not in still_here]:
+            raise Refused(_("“%(value)s” is not an applicant of this department.") % {"value": gone[0]})
         fewest = max(min(self.intake.quota.quota if self.intake.quota else 1, len(self.names)), 1)
         if len(draft.order) < fewest:
             raise Refused(_("Put at least %(number)s applicants in order before you save.") % {"number": fewest})
@@ -141,13 +147,22 @@ class Planner:
         applicant_ids = self.intake.drafted_offers(draft)["applicant_id"].to_numpy()
         places = np.arange(len(applicant_ids)) + 1
         bulk.insert(PlanEntry, pd.DataFrame({"plan_id": plan.id, "applicant_id": applicant_ids, "place": places}))
-        self.scope.record(Action.PLANNED, f"#{plan.id}")
+        self.scope.record(Action.PLANNED, facts=audit.facts_of_plan(plan))
         return plan
+
+    @transaction.atomic
+    def delete(self, plan: Plan) -> None:
+        Site.lock()
+        self.scope.record(Action.DELETED, facts=audit.facts_of_plan(plan))
+        plan.delete()
+        delete_unused_applicants(self.scope.year)
 
 
 def _take_next_version(plan: Plan, opened_version: int | None) -> None:
     """Of two people who save from the same version, the second is refused."""
     is_first = Plan.objects.filter(id=plan.id, version=opened_version or 0).update(version=F("version") + 1)
+    if not Plan.objects.filter(id=plan.id).exists():
+        raise Refused(_("This plan has been deleted. Save yours as a new plan."))
     plan.refresh_from_db()
     if not is_first:
         text = _(

@@ -85,7 +85,8 @@ def _quoted(names: Sequence[str]) -> str:
 
 def _copy_rows(database: BaseDatabaseWrapper, target: str, rows: pd.DataFrame, text_columns: list[str]) -> None:
     empty_is_text = f", FORCE_NOT_NULL ({_quoted(text_columns)})" if text_columns else ""
-    data = io.StringIO(rows.to_csv(index=False, header=False))
+    # With both characters ending a line, a value that holds either of them is quoted.
+    data = io.StringIO(rows.to_csv(index=False, header=False, lineterminator="\r\n"))
     with database.cursor() as cursor, database.wrap_database_errors:
         cursor.copy_expert(f"COPY {target} FROM STDIN WITH (FORMAT csv{empty_is_text})", data)
 

@@ -1,13 +1,43 @@
 """What the forms share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.utils.translation import gettext_lazy as _
 
+from admissions.core.errors import Refused
 from admissions.imports import limits
 from admissions.imports.messages import Problem
 from admissions.imports.understand import cells
+from admissions.models import User
+
+REFUSED = "refused"
+
+
+@contextmanager
+def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
+    """A refusal becomes the form's error, so that the page can show it again with what was typed."""
+    try:
+        yield
+    except Refused as refusal:
+        form.add_error(None, forms.ValidationError(str(refusal), code=REFUSED))
+
+
+def status_of(*shown: forms.BaseForm) -> int:
+    return 409 if any(form.is_bound and form.has_error(NON_FIELD_ERRORS, REFUSED) for form in shown) else 200
+
+
+class EmailIsFree(forms.ModelForm):
+    """Says in plain words what the database's constraints would refuse."""
+
+    def clean_email(self) -> str:
+        email = str(self.cleaned_data["email"]).lower()
+        if User.objects.filter(email__iexact=email).exclude(id=self.instance.id).exists():
+            raise forms.ValidationError(_("Somebody already has the address %(email)s.") % {"email": email})
+        return email
 
 
 class ChangesOnly(forms.ModelForm):
@@ -20,7 +50,18 @@ class ChangesOnly(forms.ModelForm):
             if isinstance(field.widget, forms.Textarea):
                 field.widget = forms.TextInput({"maxlength": limits.TEXT})
             field.widget.attrs["aria-label"] = field.label
-        self.empty_permitted, self.use_required_attribute = True, False
+        self.empty_permitted = True
+        self.use_required_attribute = False
+
+    def clean(self) -> Any:
+        """Typed text is stored as the same text in a file would be."""
+        return {
+            name: typed_text(value) if isinstance(value, str) else value for name, value in self.cleaned_data.items()
+        }
+
+
+def typed_text(text: str) -> str:
+    return cells.tidy(text)[: limits.TEXT]
 
 
 class YearField(forms.CharField):

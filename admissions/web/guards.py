@@ -1,7 +1,7 @@
 """Who may open a page, and what they see when an action is refused."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.contrib import messages
@@ -14,6 +14,7 @@ from django_htmx.middleware import HtmxDetails
 from admissions.accounts import access
 from admissions.core.errors import Refused
 from admissions.models import User
+from admissions.web.once import act_once
 
 View = Callable[..., HttpResponse]
 
@@ -32,7 +33,7 @@ def _open_to(is_allowed: Callable[[User], bool]) -> Callable[[View], View]:
             if not is_allowed(request.user):
                 raise PermissionDenied
             try:
-                return view(request, *args, **kwargs)
+                return act_once(request, partial(view, request, *args, **kwargs))
             except Refused as refusal:
                 return _show_refusal(request, refusal)
 
@@ -42,7 +43,7 @@ def _open_to(is_allowed: Callable[[User], bool]) -> Callable[[View], View]:
 
 
 def _show_refusal(request: Request, refusal: Refused) -> HttpResponse:
-    """On the page that the form was on, if that is known."""
+    """For a button's action: on the page that it was on, if that is known. A form that is typed in shows its own."""
     previous_page = request.headers.get("Referer", "")
     if request.method == "POST" and url_has_allowed_host_and_scheme(previous_page, request.get_host()):
         messages.error(request, str(refusal))

@@ -52,8 +52,31 @@ AUDIT_SUBJECTS = {
     "workings": _("Workings"),
     "names": _("Names and exam numbers"),
     "backup": _("Backup"),
+    "links": _("Links to set a password"),
+    "link made": _("Made a link to set a password"),
+    "link revoked": _("Revoked a link to set a password"),
+    "password set": _("Set a password"),
+    "token made": _("Made an API token"),
+    "token ended": _("Ended an API token"),
+    "person added": _("Added a person"),
+    "person changed": _("Changed a person"),
+    "person removed": _("Removed a person"),
     "merit first": _("Merit first: on"),
     "merit first off": _("Merit first: off"),
+}
+# What a fact in the audit log can be about, beside the columns.
+AUDIT_FACTS = {
+    "run": _("Run"),
+    "methods": _("Method"),
+    "plan": _("Plan"),
+    "accepted": _("Accepted"),
+    "email": _("Email"),
+    "role": _("Role"),
+    "departments": _("Departments"),
+    "years": _("Years"),
+    "added": _("Added"),
+    "changed": _("Changed"),
+    "removed": _("Removed"),
 }
 TRENDS = {"U": _("↑ up"), "I": _("→ level"), "D": _("↓ down")}
 # The published method's features, processings, targets, combinations, measures and reasons to drop a system.

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from admissions.accounts import audit
 from admissions.management import base
 from admissions.operations import backups
 
@@ -15,6 +14,5 @@ class Command(base.Command):
         parser.add_argument("file", type=Path, metavar="FILE")
 
     def run(self, **options: Any) -> None:
-        audit.record(audit.COMMAND_LINE, audit.Action.DOWNLOADED, "backup")
         backups.backup(options["file"])
         self.say(_("Wrote %(file)s. It holds personal data and is not encrypted.") % options)

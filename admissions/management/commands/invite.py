@@ -4,9 +4,10 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.db import transaction
 from django.utils.translation import gettext as _
 
-from admissions.accounts import audit, people
+from admissions.accounts import audit, passwords, people
 from admissions.core.errors import Refused
 from admissions.management import base
 from admissions.models import Role, User
@@ -25,9 +26,12 @@ class Command(base.Command):
             validate_email(email := options["email"].lower())
         except ValidationError:
             raise Refused(_("%(email)s is not an email address.") % {"email": email}) from None
-        if options["role"]:
-            User.objects.update_or_create(email=email, defaults={"role": options["role"]})
-        if (user := User.objects.filter(email=email).first()) is None:
-            raise Refused(_("Nobody has the address %(email)s. Add them with --role.") % {"email": email})
-        audit.record(audit.COMMAND_LINE, audit.Action.MANAGED, f"{email}: {user.role} link")
-        self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + people.password_link(user))
+        with transaction.atomic():
+            user = User.objects.filter(email=email).first() or User(email=email)
+            if options["role"]:
+                user.role = options["role"]
+                people.save_person(user, audit.COMMAND_LINE)
+            elif user.id is None:
+                raise Refused(_("Nobody has the address %(email)s. Add them with --role.") % {"email": email})
+            secret = passwords.make_link(user, audit.COMMAND_LINE)
+        self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + passwords.link_path(user, secret))

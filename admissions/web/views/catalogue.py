@@ -2,6 +2,7 @@
 
 from typing import Any, TypeVar
 
+from django import forms
 from django.contrib import messages
 from django.db.models import Count, Model
 from django.http import HttpResponse
@@ -10,10 +11,8 @@ from django.utils.translation import gettext as _
 
 from admissions.catalogue import review, taiwan
 from admissions.catalogue.names import key
-from admissions.imports import limits
-from admissions.imports.understand.cells import tidy
 from admissions.models import Applicant, Department, Institution, Link, Place, Source
-from admissions.web.forms import ChangesOnly
+from admissions.web.forms import ChangesOnly, refusals_shown_on, status_of, typed_text
 from admissions.web.guards import Request, for_office
 from admissions.web.queries import integer_param, requested_page
 from admissions.web.tables.base import PAGE_SIZE
@@ -63,10 +62,6 @@ class TraitsForm(ChangesOnly):
             self.fields[name].widget.attrs["list"] = f"known-{name}"
 
 
-def _typed_text(text: str) -> str:
-    return tidy(text)[: limits.TEXT]
-
-
 def _known_values(trait: str) -> list[str]:
     return list(Department.objects.exclude(**{trait: ""}).values_list(trait, flat=True).distinct().order_by(trait))
 
@@ -79,7 +74,7 @@ def department(request: Request, department_id: int) -> HttpResponse:
         corrected = list(form.changed_data)
         if department.source == Source.INFERRED:  # saving a guess unchanged says that it is right
             corrected.append("subdomain")
-        changes = {trait: _typed_text(getattr(department, trait)) for trait in corrected}
+        changes = {trait: getattr(department, trait) for trait in corrected}
         review.correct_traits(department, changes, request.user.email)
         messages.success(request, _("Saved. Later uploads will leave these values alone."))
         return redirect("catalogue-department", department.id)
@@ -103,7 +98,7 @@ def _posted(request: Request, model: type[Row], name: str) -> Row:
 @for_office
 def places(request: Request) -> HttpResponse:
     """Test sites, those to review first and then by their number of applicants."""
-    if county := _typed_text(request.POST.get("county", "")):
+    if county := typed_text(request.POST.get("county", "")):
         review.correct_place(_posted(request, Place, "place"), taiwan.county_of(county) or county, request.user.email)
         return redirect(request.get_full_path())
     applicants = dict(Applicant.objects.values_list("location").annotate(Count("id")).order_by())
@@ -115,21 +110,26 @@ def places(request: Request) -> HttpResponse:
 
 @for_office
 def links(request: Request) -> HttpResponse:
-    if request.method == "POST":
-        _change_links(request)
-        messages.success(request, _("Saved. It takes effect in the next run."))
-        return redirect("links")
+    submitted = forms.Form(request.POST or None)
+    if submitted.is_valid():
+        with refusals_shown_on(submitted):
+            _change_links(request)
+            messages.success(request, _("Saved. It takes effect in the next run."))
+            return redirect("links")
     suggestions = review.suggestions()
     schools = Institution.objects.select_related("successor").order_by("name")
     context = {
         "tab": "links",
+        "form": submitted,
+        "earlier_id": integer_param(request, "school"),
+        "later_id": integer_param(request, "successor"),
         "page": requested_page(request, suggestions.departments, SUGGESTIONS_ON_A_PAGE),
         "school_pairs": suggestions.schools,
         "links": Link.objects.select_related("earlier__institution", "later").order_by("-id"),
         "schools": schools,
         "merged": [school for school in schools if school.successor],
     }
-    return render(request, "catalogue/links.html", context)
+    return render(request, "catalogue/links.html", context, status=status_of(submitted))
 
 
 def _change_links(request: Request) -> None:

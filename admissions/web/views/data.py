@@ -10,17 +10,19 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from admissions.accounts import access, audit
-from admissions.imports import corrections
+from admissions.core.errors import Refused
+from admissions.imports import corrections, uploads
 from admissions.imports.undo import undo as undo_upload
 from admissions.models import Applicant, Choice, Quota, Site, Undo, Upload, Year
+from admissions.operations import erasure
 from admissions.reports.exports import export_choices
 from admissions.reports.years import year_statuses
 from admissions.web.downloads import download, fit_to_upload
-from admissions.web.forms import ChangesOnly
+from admissions.web.forms import ChangesOnly, refusals_shown_on, status_of
 from admissions.web.guards import Request, for_office
 from admissions.web.queries import filtered, integer_param, search_box
 from admissions.web.tables.data import ApplicantsTable, UploadsTable, YearDepartmentsTable, YearsTable
-from admissions.web.views.uploads import UploadForm
+from admissions.web.views.uploads import NewUploadForm
 
 RECENT_UPLOADS = 10
 LARGEST_NUMBER = 10**6
@@ -28,26 +30,45 @@ LARGEST_NUMBER = 10**6
 
 @for_office
 def data(request: Request) -> HttpResponse:
+    """Also where files are sent."""
+    form = NewUploadForm(request.POST, request.FILES) if request.method == "POST" else NewUploadForm()
+    if form.is_valid():
+        with refusals_shown_on(form):
+            upload = uploads.receive(request.FILES.getlist("files"), form.options(), request.user.email)
+            return redirect("upload", upload.id)
     context = {
         "years": YearsTable(year_statuses(list(Year.objects.order_by("-year")))),
         "uploads": UploadsTable(list(Upload.objects.defer("preview").order_by("-id")[:RECENT_UPLOADS])),
-        "form": UploadForm(),
+        "form": form,
         "site": Site.get(),
     }
-    return render(request, "data/index.html", context)
+    return render(request, "data/index.html", context, status=status_of(form))
+
+
+class StripForm(forms.Form):
+    confirm = forms.CharField(required=False)
 
 
 @for_office
 def year(request: Request, year: int) -> HttpResponse:
+    """Also where the year is stripped."""
     [status] = year_statuses([get_object_or_404(Year, year=year)])
+    strip_form = StripForm(request.POST or None)
+    if strip_form.is_valid():
+        with refusals_shown_on(strip_form):
+            if strip_form.cleaned_data["confirm"] != str(year):
+                raise Refused(_("Type the year to confirm."))
+            erasure.strip_year(year, request.user.email)
+            return redirect("year", year)
     context = {
         "status": status,
         "year": year,
         "tab": "data",
         "table": YearDepartmentsTable(status.departments, year=year),
         "undo": Undo.objects.filter(year=year).select_related("upload").defer("snapshot", "upload__preview").first(),
+        "strip_form": strip_form,
     }
-    return render(request, "data/year.html", context)
+    return render(request, "data/year.html", context, status=status_of(strip_form))
 
 
 @require_POST
@@ -69,11 +90,13 @@ def choices_download(request: Request, year: int) -> HttpResponse:
 
 def _save_corrections(request: Request, year: int, edited: list[ChangesOnly], person: Applicant | None = None) -> bool:
     """False if nothing was submitted, or a form has errors to show."""
-    if not (request.POST and all(form.is_valid() for form in edited)):
+    if not (request.POST and edited and all(form.is_valid() for form in edited)):
         return False
-    corrections.correct(year, [(form.instance, form.changed_data) for form in edited], request.user.email, person)
-    messages.success(request, _("Saved. Later uploads will leave these values alone."))
-    return True
+    with refusals_shown_on(edited[0]):
+        corrections.correct(year, [(form.instance, form.changed_data) for form in edited], request.user.email, person)
+        messages.success(request, _("Saved. Later uploads will leave these values alone."))
+        return True
+    return False
 
 
 class QuotaForm(ChangesOnly):
@@ -142,4 +165,4 @@ def applicant(request: Request, applicant_id: int) -> HttpResponse:
         return redirect("edit-applicant", person.id)
     audit.record(request.user.email, audit.Action.VIEWED, "applicant", year=person.year, applicant=person)
     context = {"year": person.year, "tab": "applicants", "person": person, "form": person_form, "choices": choice_forms}
-    return render(request, "data/applicant.html", context)
+    return render(request, "data/applicant.html", context, status=status_of(person_form))

@@ -3,7 +3,7 @@
 import django_filters
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -11,8 +11,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from admissions.accounts import audit
-from admissions.core.errors import Refused
-from admissions.models import Applicant, AuditEntry, Site, Year
+from admissions.models import Applicant, AuditEntry, Site
 from admissions.operations import erasure
 from admissions.web.guards import Request, for_admin, for_office
 from admissions.web.queries import filtered, search_box
@@ -23,18 +22,19 @@ PAGE_SIZE = 100
 
 
 class AuditFilter(django_filters.FilterSet):
-    q = search_box(gettext_lazy("Email or exam number"), "search_entries")
+    q = search_box(gettext_lazy("Email, name or exam number"), "search_entries")
     action = django_filters.ChoiceFilter(
         label=gettext_lazy("Action"), choices=AuditEntry.Action.choices, empty_label=gettext_lazy("All actions")
     )
 
     def search_entries(self, entries: QuerySet[AuditEntry], _filter_name: str, search: str) -> QuerySet[AuditEntry]:
-        return entries.filter(Q(actor__icontains=search) | Q(applicant__number=search))
+        return audit.search_entries(entries, search)
 
 
 @for_admin
 def log(request: Request) -> HttpResponse:
-    filters = AuditFilter(request.GET, AuditEntry.objects.select_related("department", "applicant").order_by("-id"))
+    entries = AuditEntry.objects.select_related("department", "applicant", "upload").defer("upload__preview")
+    filters = AuditFilter(request.GET, entries.order_by("-id"))
     table = AuditTable(filtered(filters)).paged(request, PAGE_SIZE)
     return render(request, "people/log.html", {"filters": filters.form, "table": table})
 
@@ -62,12 +62,3 @@ def erase(request: Request, applicant_id: int) -> HttpResponse:
         _("The applicant has been erased. Remove them from your files too, or the next upload brings them back."),
     )
     return redirect("applicants", applicant.year)
-
-
-@require_POST
-@for_office
-def strip_year(request: Request, year: int) -> HttpResponse:
-    if request.POST.get("confirm", "").strip() != str(get_object_or_404(Year, year=year).year):
-        raise Refused(_("Type the year to confirm."))
-    erasure.strip_year(year, request.user.email)
-    return redirect("year", year)

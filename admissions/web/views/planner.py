@@ -9,7 +9,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
 
+from admissions.accounts import audit
 from admissions.accounts.audit import Action
 from admissions.core.errors import Refused
 from admissions.models import Plan
@@ -130,6 +132,15 @@ def _page(
     )
 
 
+@require_POST
+@for_everyone
+def delete(request: Request, department_id: int, year: int, plan_id: int) -> HttpResponse:
+    planner = Planner(requested_scope(request, department_id, year))
+    planner.delete(get_object_or_404(planner.scope.plans, id=plan_id))
+    messages.success(request, _("The plan has been deleted."))
+    return redirect("planner", department_id, year)
+
+
 def _saved_answer(planner: Planner, plan_id: int | None) -> tuple[Plan, PlanAnswer]:
     plan = get_object_or_404(planner.scope.plans, id=plan_id)
     return plan, planner.answer(planner.saved_draft(plan))
@@ -141,7 +152,7 @@ def plan_download(request: Request, department_id: int, year: int, plan_id: int,
     plan, answer = _saved_answer(Planner(scope), plan_id)
     sheet = fit_to_upload(export_plan(scope.department, year, answer))
     response = download(f"{scope.department.name} {year} #{plan.id}", extension, {_("Plan"): sheet})
-    scope.record(Action.DOWNLOADED, f"#{plan.id}")
+    scope.record(Action.DOWNLOADED, facts=audit.facts_of_plan(plan))
     return response
 
 
@@ -153,7 +164,7 @@ def forecast_download(request: Request, department_id: int, year: int, plan_id: 
     curve = answer.forecast.curve if answer.forecast else ()
     by_length = pd.DataFrame({_("Wait list length"): range(len(curve)), _("Chance of filling the quota"): curve})
     sheets = {_("Plan"): PlanTable(answer.rows).as_sheet(), _("Wait list length"): by_length}
-    scope.record(Action.DOWNLOADED, f"#{plan.id}")
+    scope.record(Action.DOWNLOADED, facts=audit.facts_of_plan(plan))
     return download(f"{scope.department.name} {year} #{plan.id}", "xlsx", sheets, NOT_MERIT)
 
 

@@ -16,12 +16,14 @@ from admissions.accounts import access, audit
 from admissions.models import Run, Year
 from admissions.reports.ranked_list import by_department_name
 from admissions.runs import control
+from admissions.runs.deletion import delete_run
 from admissions.runs.progress import failures_of, progress_of
 from admissions.runs.rankings import rankings_to_show
 from admissions.runs.settings import ADJUSTABLE, TRAINABLE, Setting
 from admissions.runs.staleness import Revisions, is_stale
 from admissions.web.downloads import download
 from admissions.web.formatting import year_name
+from admissions.web.forms import refusals_shown_on, status_of
 from admissions.web.guards import Request, for_admin, for_office
 from admissions.web.tables.rankings import RunRankingsTable
 from admissions.web.tables.runs import RunDepartmentsTable, RunsTable
@@ -68,10 +70,12 @@ def runs(request: Request) -> HttpResponse:
     form = RunForm(request.POST or None, initial={"year": request.GET.get("year")})
     if form.is_valid():
         asked = form.cleaned_data
-        return redirect("run", control.start(asked["year"], asked["method"], request.user.email, asked).id)
+        with refusals_shown_on(form):
+            return redirect("run", control.start(asked["year"], asked["method"], request.user.email, asked).id)
     newest_first = access.visible_runs(request.user).defer("inputs", "backtest").order_by("-id")
     table = RunsTable(newest_first, revisions=Revisions()).paged(request, PAGE_SIZE)
-    return render(request, "runs/index.html", {"form": form, "table": table, "has_data": Year.objects.exists()})
+    context = {"form": form, "table": table, "has_data": Year.objects.exists()}
+    return render(request, "runs/index.html", context, status=status_of(form))
 
 
 def finished_run(request: Request, run_id: int) -> Run:
@@ -121,6 +125,14 @@ def publish(request: Request, run_id: int) -> HttpResponse:
 def cancel(request: Request, run_id: int) -> HttpResponse:
     control.cancel(get_object_or_404(Run, id=run_id), request.user.email)
     return redirect("run", run_id)
+
+
+@require_POST
+@for_admin
+def delete(request: Request, run_id: int) -> HttpResponse:
+    delete_run(get_object_or_404(Run, id=run_id), request.user.email)
+    messages.success(request, _("The run has been deleted."))
+    return redirect("runs")
 
 
 @for_office

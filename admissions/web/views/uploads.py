@@ -5,11 +5,9 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 from msgspec.structs import asdict
 
-from admissions.core.errors import Refused
 from admissions.imports import examples, uploads
 from admissions.imports.messages import spell_out
 from admissions.imports.read.files import SUFFIXES
@@ -37,27 +35,26 @@ class UploadForm(forms.Form):
     overwrite = forms.BooleanField(required=False)
     remove = forms.ChoiceField(choices=[(name, name) for name in REMOVALS], required=False)
 
-
-def _submitted_options(request: Request, headers: dict[str, str]) -> UploadOptions:
-    form = UploadForm(request.POST)
-    if not form.is_valid():
-        raise Refused(" ".join(str(error) for errors in form.errors.values() for error in errors))
-    return UploadOptions(**form.cleaned_data, headers=headers)
+    def options(self, headers: dict[str, str] | None = None) -> UploadOptions:
+        return UploadOptions(**self.cleaned_data, headers=headers or {})
 
 
-@require_POST
-@for_office
-def receive(request: Request) -> HttpResponse:
-    if not (files := request.FILES.getlist("files")):
-        raise Refused(_("Choose at least one file."))
-    return redirect("upload", uploads.receive(files, _submitted_options(request, {}), request.user.email).id)
+class NewUploadForm(UploadForm):
+    def clean(self) -> None:
+        if not self.files.get("files"):
+            raise forms.ValidationError(_("Choose at least one file."))
 
 
 @for_office
 def upload(request: Request, upload_id: int) -> HttpResponse:
     upload = get_object_or_404(Upload, id=upload_id)
-    if request.method == "POST":
-        _answer_preview(request, upload)
+    if "abandon" in request.POST:
+        uploads.abandon(upload)
+        return redirect("upload", upload.id)
+    form = UploadForm(request.POST or None, initial=asdict(upload.options))
+    columns = _chosen_columns(request, upload.preview)
+    if form.is_valid():
+        _answer_preview(request, upload, form, columns)
         return redirect("upload", upload.id)
     if request.htmx and not upload.busy:
         return HttpResponseClientRefresh()
@@ -65,7 +62,8 @@ def upload(request: Request, upload_id: int) -> HttpResponse:
         "upload": upload,
         "job": upload.jobs.last(),
         "stalled": upload.busy and queue.stalled(upload.jobs.all()),
-        "form": UploadForm(initial=asdict(upload.options)),
+        "form": form,
+        "headers": columns.items(),
     }
     return render(request, "data/upload.html", context | (_preview_context(upload.preview) if upload.preview else {}))
 
@@ -78,7 +76,6 @@ def _preview_context(preview: Preview) -> dict[str, object]:
         "codes": {message.code for message in findings},
         "sheets_table": SheetsTable(preview.sheets),
         "has_absent": any(year.absent.choices or year.absent.applicants for year in preview.years),
-        "headers": _columns_by_header(preview).items(),
         "columns": COLUMNS.items(),
     }
 
@@ -90,17 +87,20 @@ def _columns_by_header(preview: Preview | None) -> dict[str, str]:
     return dict(sorted(columns.items(), key=lambda pair: bool(pair[1])))
 
 
-def _answer_preview(request: Request, upload: Upload) -> None:
+def _chosen_columns(request: Request, preview: Preview | None) -> dict[str, str]:
+    """The same, with whatever the form has just chosen instead."""
+    chosen = _columns_by_header(preview)
+    for index, header in enumerate(chosen):
+        if (column := request.POST.get(f"header-{index}")) in ("", *COLUMNS):
+            chosen[header] = str(column)
+    return chosen
+
+
+def _answer_preview(request: Request, upload: Upload, form: UploadForm, columns: dict[str, str]) -> None:
     """Confirming with changed options previews again: nobody imports what they have not seen."""
-    if "abandon" in request.POST:
-        uploads.abandon(upload)
-        return
-    headers = dict(upload.options.headers)
-    for index, (header, shown) in enumerate(_columns_by_header(upload.preview).items()):
-        chosen = request.POST.get(f"header-{index}", shown)
-        if chosen != shown and chosen in ("", *COLUMNS):
-            headers[header] = chosen
-    options = _submitted_options(request, headers)
+    shown = _columns_by_header(upload.preview)
+    remapped = {header: column for header, column in columns.items() if column != shown[header]}
+    options = form.options(upload.options.headers | remapped)
     if "confirm" in request.POST and options == upload.options:
         uploads.confirm(upload, request.user.email)
     else:
