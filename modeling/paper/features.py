@@ -1,12 +1,16 @@
 """Table 1: what an applicant's whole list looks like, computed once for each applicant."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
-from modeling.market import Market
+from modeling.market import Market, encode
 
 COMBINATIONS = ("A", "B", "C")
+
 BASIC = ("choices",)
+# How the list spreads over all universities.
 INTER = (
     "universities",
     "private_universities",
@@ -22,6 +26,7 @@ INTER = (
     "subdomain_entropy",
     "city_entropy",
 )
+# How it spreads within ours. A count and a share for each of our colleges follow these.
 INTRA = (
     "own_choices",
     "own_share",
@@ -33,56 +38,97 @@ INTRA = (
     "own_subdomain_entropy",
 )
 
+# Rounding makes equal lists equal to the last bit, whatever order their terms were summed in.
+DECIMALS = 12
+
 
 def combination(name: str, columns: list[str]) -> list[int]:
     """The positions of combination A, B or C among the columns of `list_features`."""
-    first_intra = len(BASIC) + len(INTER)
-    inter, intra = range(1, first_intra), range(first_intra, len(columns))
-    return [0, *(inter if name in "AC" else ()), *(intra if name in "BC" else ())]
+    basic = range(len(BASIC))
+    inter = range(basic.stop, basic.stop + len(INTER))
+    intra = range(inter.stop, len(columns))
+    return {"A": [*basic, *inter], "B": [*basic, *intra], "C": [*basic, *inter, *intra]}[name]
+
+
+class Spread(NamedTuple):
+    """For each list, how many distinct values of a trait it has, and their entropy."""
+
+    distinct: np.ndarray
+    entropy: np.ndarray
+
+
+class Lists(NamedTuple):
+    """Choices as positions: each one's applicant among `size` applicants, and its row in `departments`."""
+
+    owner: np.ndarray
+    department_row: np.ndarray
+    departments: pd.DataFrame
+    size: int
+
+    def only(self, wanted_departments: pd.Series) -> "Lists":
+        """The same applicants, with their choices of some departments only."""
+        kept = np.flatnonzero(wanted_departments.to_numpy()[self.department_row])
+        return self._replace(owner=self.owner[kept], department_row=self.department_row[kept])
+
+    def lengths(self) -> np.ndarray:
+        return np.bincount(self.owner, minlength=self.size)
+
+    def spread(self, trait: str) -> Spread:
+        """Over the choices whose `trait` is known."""
+        known = self.only(self.departments[trait] != "")
+        codes = encode(self.departments[trait])
+        # Each pair of an applicant and a value as one number, with the applicant in its upper bits.
+        value_bits = int(codes.max(initial=0)).bit_length()
+        pairs, repeats = np.unique((known.owner << value_bits) + codes[known.department_row], return_counts=True)
+        owner = pairs >> value_bits
+        share = repeats / known.lengths()[owner]
+        return Spread(
+            distinct=np.bincount(owner, minlength=self.size),
+            entropy=np.bincount(owner, -share * np.log(share), minlength=self.size),
+        )
 
 
 def list_features(market: Market) -> pd.DataFrame:
-    """A row per applicant. A choice whose value is unknown is left out of that one count, ratio or entropy."""
-    row, applicants = pd.factorize(market.choices["applicant"], sort=True)
-    ours = market.trait("ours")
+    """A row per applicant, by id. A choice whose value is unknown is left out of that one count, ratio or entropy."""
+    owner, applicants = pd.factorize(market.choices["applicant"], sort=True)
+    lists = Lists(owner, market.department_rows, market.departments, len(applicants))
+    own_lists = lists.only(market.departments["ours"])
 
-    def count(where: np.ndarray) -> np.ndarray:
-        return np.bincount(row[where], minlength=len(applicants))
-
-    def having(trait: str, value: str) -> np.ndarray:
-        return (market.departments[trait] == value).to_numpy()[market.department_rows]
-
-    def spread(trait: str, where: np.ndarray | bool = True) -> tuple[np.ndarray, np.ndarray]:
-        """The number of distinct values, and their entropy."""
-        codes = market.codes(trait)
-        keep = (codes >= 0) & where
-        width = codes.max() + 2
-        pairs, sizes = np.unique(row[keep] * width + codes[keep], return_counts=True)
-        owner = pairs // width
-        share = sizes / count(keep)[owner]
-        return (
-            np.bincount(owner, minlength=len(applicants)),
-            np.bincount(owner, -share * np.log(share), minlength=len(applicants)),
-        )
-
-    values = {"choices": np.bincount(row), "own_choices": count(ours)}
+    values = {"choices": lists.lengths(), "own_choices": own_lists.lengths()}
     values["own_share"] = values["own_choices"] / values["choices"]
-    values["universities"], values["university_entropy"] = spread("institution")
-    private = having("sector", "private")
-    values["private_universities"] = spread("institution", private)[0]
-    values["private_share"] = count(private) / count(market.codes("sector") >= 0).clip(1)
-    values["general_universities"] = spread("institution", having("kind", "general"))[0]
-    values["kinds"] = spread("kind")[0]
-    values["city_entropy"] = spread("city")[1]
+    values |= _university_features(lists)
     for trait in ("college", "domain", "subdomain"):
-        values[f"{trait}s"], values[f"{trait}_entropy"] = spread(trait)
-        values[f"own_{trait}s"], values[f"own_{trait}_entropy"] = spread(trait, ours)
+        values[f"{trait}s"], values[f"{trait}_entropy"] = lists.spread(trait)
+        values[f"own_{trait}s"], values[f"own_{trait}_entropy"] = own_lists.spread(trait)
 
-    table = {name: values[name] for name in BASIC + INTER + INTRA}
-    colleges = sorted(set(market.departments["college"].loc[market.own()["department"].unique()]) - {""})
-    counts = {college: count(ours & having("college", college)) for college in colleges}
-    known = count(ours & (market.codes("college") >= 0)).clip(1)
-    table |= {f"count:{college}": n for college, n in counts.items()}
-    table |= {f"share:{college}": n / known for college, n in counts.items()}
-    # Rounding makes equal lists equal to the last bit, whatever order their terms were summed in.
-    return pd.DataFrame(table, index=applicants, dtype=float).round(12)
+    columns = {name: values[name] for name in BASIC + INTER + INTRA} | _college_features(own_lists)
+    table = np.array(list(columns.values()), dtype=float).T
+    return pd.DataFrame(table.round(DECIMALS, out=table), index=applicants, columns=list(columns), copy=False)
+
+
+def _university_features(lists: Lists) -> dict[str, np.ndarray]:
+    departments = lists.departments
+    universities = lists.spread("institution")
+    private = lists.only(departments["sector"] == "private")
+    general = lists.only(departments["kind"] == "general")
+    with_known_sector = lists.only(departments["sector"] != "")
+    return {
+        "universities": universities.distinct,
+        "university_entropy": universities.entropy,
+        "private_universities": private.spread("institution").distinct,
+        "private_share": private.lengths() / with_known_sector.lengths().clip(min=1),
+        "general_universities": general.spread("institution").distinct,
+        "kinds": lists.spread("kind").distinct,
+        "city_entropy": lists.spread("city").entropy,
+    }
+
+
+def _college_features(own_lists: Lists) -> dict[str, np.ndarray]:
+    """For each of our colleges that anybody chose: the choices there, and their share of the choices here."""
+    college_of = own_lists.departments["college"]
+    colleges = sorted(set(college_of.iloc[pd.unique(own_lists.department_row)]) - {""})
+    counts = {college: own_lists.only(college_of == college).lengths() for college in colleges}
+    with_known_college = own_lists.only(college_of != "").lengths().clip(min=1)
+    features = {f"count:{college}": count for college, count in counts.items()}
+    features |= {f"share:{college}": count / with_known_college for college, count in counts.items()}
+    return features
