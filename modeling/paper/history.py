@@ -1,7 +1,8 @@
 """One department's applications over the years that the method reads: the piece that a worker is given."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -63,6 +64,35 @@ class History:
 
     def to_arrays(self) -> Arrays:
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def of_year(self, year: int) -> "History":
+        rows = self.year == year
+        return replace(
+            self,
+            year=self.year[rows],
+            applicant=self.applicant[rows],
+            features=self.features[rows],
+            location=self.location[rows],
+            decision=self.decision[rows],
+            offered=self.offered[rows],
+            enrolled=self.enrolled[rows],
+        )
+
+    @cached_property
+    def table(self) -> np.ndarray:
+        """Every column that a system may use: the features, then a 0/1 column for each location."""
+        at_location = self.location[:, None] == np.arange(len(self.location_names))
+        return np.hstack([self.features, at_location])
+
+    @cached_property
+    def column_names(self) -> list[str]:
+        """Those of `table`."""
+        return self.feature_names.tolist() + [f"location:{name}" for name in self.location_names]
+
+    @property
+    def is_settled_offer(self) -> np.ndarray:
+        """Who was offered a seat and is known to have taken or declined it."""
+        return (self.offered == 1) & ~np.isnan(self.enrolled)
 
     def outcome(self, target: str) -> np.ndarray:
         """For each application 1 or 0, or NaN where it is not known."""

@@ -1,14 +1,17 @@
 """How a system is measured: the statistics of the two gates, the four matrices, and the ROC curve."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import chdtrc
 
 from modeling.paper.report import Matrix, RocCurve
-from modeling.ranks import DECIMALS, auc_from_ranks, mean_rank, seat_shares
+from modeling.ranks import DECIMALS, auc_from_ranks, mean_rank
 
 # matrix: (the target of the systems that compete on it, what they are compared with)
 MATRICES = {"A": ("AC", "AC"), "E": ("EN", "EN"), "AE": ("AC", "EN"), "EA": ("EN", "AC")}
 MEASURES = ("accuracy", "sensitivity")
+METRICS = tuple(f"{name}-{measure}" for name in MATRICES for measure in MEASURES)
 
 HOSMER_LEMESHOW_GROUPS = 10
 LEAST_VARIANCE = 1e-300  # stands in for zero in a group whose probabilities are all exactly 0 or 1
@@ -16,32 +19,62 @@ ROC_POINTS = 40
 ROC_DECIMALS = 3
 
 
-def matrices(target: str, probability: np.ndarray, quota: float, observed: dict[str, np.ndarray]) -> dict[str, Matrix]:
-    """The matrices that a system for `target` competes on, over the rows whose outcome is known.
+@dataclass(frozen=True)
+class Observed:
+    """One target's outcomes, ready to be compared with many predictions. Rows with no known outcome do not count."""
 
-    The top `quota` rows are the predicted positives. `observed` has each target's outcomes.
-    """
-    predicted = seat_shares(probability, quota)
-    found = {}
-    for name, (competing_target, compared_with) in MATRICES.items():
-        if competing_target != target:
-            continue
-        known = ~np.isnan(observed[compared_with])
-        if known.any():
-            found[name] = _confusion_matrix(predicted[known], observed[compared_with][known])
-    return found
+    is_positive: np.ndarray  # 1.0 or 0.0 for each row
+    is_negative: np.ndarray
+    positives: float
+    negatives: float
+
+    @classmethod
+    def of(cls, outcome: np.ndarray) -> "Observed":
+        is_positive = (outcome == 1).astype(float)
+        is_negative = (outcome == 0).astype(float)
+        return cls(is_positive, is_negative, float(is_positive.sum()), float(is_negative.sum()))
+
+    @property
+    def known(self) -> float:
+        return self.positives + self.negatives
+
+    def against(self, predicted: np.ndarray) -> Matrix:
+        true_positives = float(predicted @ self.is_positive)
+        false_positives = float(predicted @ self.is_negative)
+        return Matrix(
+            tp=true_positives,
+            fp=false_positives,
+            fn=self.positives - true_positives,
+            tn=self.negatives - false_positives,
+        )
 
 
-def _confusion_matrix(predicted: np.ndarray, observed: np.ndarray) -> Matrix:
-    true_positives = float(predicted @ observed)
-    predicted_positives = float(predicted.sum())
-    observed_positives = float(observed.sum())
-    return Matrix(
-        tp=true_positives,
-        fp=predicted_positives - true_positives,
-        fn=observed_positives - true_positives,
-        tn=len(observed) - predicted_positives - observed_positives + true_positives,
-    )
+def metric_values(found: dict[str, Matrix]) -> dict[str, float]:
+    """Each measure of each matrix, under a name such as `AE-accuracy`."""
+    return {f"{name}-{measure}": getattr(matrix, measure) for name, matrix in found.items() for measure in MEASURES}
+
+
+def matrices(target: str, probability: np.ndarray, quota: float, observed: dict[str, Observed]) -> dict[str, Matrix]:
+    """The matrices that a system for `target` competes on. `observed` has each target's outcomes."""
+    predicted = predicted_positives(probability, quota)
+    return {
+        name: observed[compared_with].against(predicted)
+        for name, (competing_target, compared_with) in MATRICES.items()
+        if competing_target == target and observed[compared_with].known > 0
+    }
+
+
+def predicted_positives(probability: np.ndarray, quota: float) -> np.ndarray:
+    """1 inside the top `quota` and 0 outside; a tie across the edge shares the seats left."""
+    if quota >= len(probability):
+        return np.ones(len(probability))
+    rounded = probability.round(DECIMALS)
+    highest_first = np.sort(rounded)[::-1]
+    edge = highest_first[int(quota)]  # the first that has no whole seat
+    is_inside = rounded > edge
+    is_on_edge = rounded == edge
+    seats_left = quota - np.count_nonzero(is_inside)
+    return np.where(is_on_edge, seats_left / np.count_nonzero(is_on_edge), is_inside)
 
 
 def gates(probability: np.ndarray, outcome: np.ndarray) -> tuple[float, float | None]:

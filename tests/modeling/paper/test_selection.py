@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy.stats import chi2
@@ -5,10 +7,9 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from modeling.paper.ensemble import first_component, probability_map, winners
-from modeling.paper.metrics import gates, matrices, roc_curve
+from modeling.paper.metrics import Observed, gates, matrices, metric_values, predicted_positives, roc_curve
 from modeling.paper.processing import fit_processing
-from modeling.paper.report import Design, Matrix, RocCurve
-from modeling.paper.systems import System
+from modeling.paper.report import Matrix, RocCurve
 
 # true positives: the accuracy and sensitivity that Tables 9, 10 and 11 print, for A, E, AE and EA
 TABLES = [
@@ -22,15 +23,28 @@ TABLES = [
 def test_tables_9_to_11(tp, accuracy, sensitivity):
     observed = np.zeros(255)
     observed[82 - tp : 164 - tp] = 1
-    matrix = matrices("AC", np.linspace(1, 0, 255), 82, {"AC": observed, "EN": observed})["A"]
+    matrix = matrices("AC", np.linspace(1, 0, 255), 82, {"AC": Observed.of(observed), "EN": Observed.of(observed)})["A"]
     assert (matrix.tp, round(matrix.accuracy, 2), round(matrix.sensitivity, 2)) == (tp, accuracy, sensitivity)
 
 
 def test_each_target_competes_on_its_own_two_matrices():
-    observed = {"AC": np.array([1.0, 1, 1, 0]), "EN": np.array([0.0, 1, 0, 0])}
+    observed = {"AC": Observed.of(np.array([1.0, 1, 1, 0])), "EN": Observed.of(np.array([0.0, 1, 0, 0]))}
     probability = np.array([0.9, 0.8, 0.2, 0.1])
     assert matrices("AC", probability, 2, observed) == {"A": Matrix(2, 0, 1, 1), "AE": Matrix(1, 1, 0, 2)}
     assert matrices("EN", probability, 2, observed) == {"E": Matrix(1, 1, 0, 2), "EA": Matrix(2, 0, 1, 1)}
+
+
+def test_unknown_outcomes_are_left_out_of_a_matrix():
+    observed = {"AC": Observed.of(np.array([1.0, np.nan, 0, 1])), "EN": Observed.of(np.full(4, np.nan))}
+    assert matrices("AC", np.array([0.9, 0.8, 0.2, 0.1]), 2, observed) == {"A": Matrix(1, 0, 1, 1)}
+
+
+@pytest.mark.parametrize(
+    ("quota", "expected"),
+    [(0, [0, 0, 0, 0]), (0.5, [0, 0.5, 0, 0]), (1, [0, 1, 0, 0]), (2, [0.5, 1, 0, 0.5]), (4, [1] * 4), (9, [1] * 4)],
+)
+def test_a_tie_across_the_edge_of_the_quota_shares_the_seats_left(quota, expected):
+    assert predicted_positives(np.array([0.5, 0.9, 0.1, 0.5 + 1e-12]), quota).tolist() == expected
 
 
 def test_hosmer_lemeshow_by_the_textbook():
@@ -51,7 +65,7 @@ def test_roc_curve():
 
 def test_a_tie_goes_to_the_first_system_and_a_failed_one_never_wins():
     def system(tp, dropped=""):
-        return System(Design("A", (1,), False, "none", "EN"), dropped, matrices={"E": Matrix(tp, 9 - tp, 9 - tp, tp)})
+        return SimpleNamespace(dropped=dropped, metrics=metric_values({"E": Matrix(tp, 9 - tp, 9 - tp, tp)}))
 
     systems = [system(9, "auc"), system(4), system(6), system(6)]
     best = winners(systems)
