@@ -63,7 +63,8 @@ class Survey:
             return
         self._account_for(unused, file_has_table=len(self.sheets) > sheets_before)
         if len(self.sheets) == sheets_before:
-            self.log.add("empty", origin=origin)
+            # A sheet that was passed over is the likeliest place for the data that the office meant.
+            self.log.add("empty", origin=unused[-1].origin if unused else origin)
 
     def _rows_left(self) -> int:
         return limits.ROWS - sum(sheet.rows for sheet in self.sheets)
