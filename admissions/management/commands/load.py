@@ -27,12 +27,20 @@ HINTS = {
 HIDDEN_OR_LOCK_FILE = (".", "~")
 
 
+def unicode_text(argument: str) -> str:
+    """An argument in another encoding than the locale's cannot be stored. argparse refuses it on this ValueError."""
+    argument.encode()
+    return argument
+
+
 class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.description = _("Import files or folders, all or nothing.")
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
         parser.add_argument("--year", type=base.year, help=_("for files that do not say their year"))
-        parser.add_argument("--institution", default="", metavar="NAME", help=_("our own university"))
+        parser.add_argument(
+            "--institution", type=unicode_text, default="", metavar="NAME", help=_("our own university")
+        )
         parser.add_argument(
             "--skip-conflicts", action="store_true", help=_("load the rest without the applicants named")
         )
@@ -41,7 +49,12 @@ class Command(base.Command):
         )
         parser.add_argument("--overwrite-corrections", action="store_true", help=_("replace values corrected by hand"))
         parser.add_argument(
-            "--map", action="append", default=[], metavar="HEADER=COLUMN", help=_("remembered once loaded")
+            "--map",
+            type=unicode_text,
+            action="append",
+            default=[],
+            metavar="HEADER=COLUMN",
+            help=_("remembered once loaded"),
         )
         parser.add_argument("--preview", action="store_true", help=_("say what would change, and change nothing"))
 
