@@ -3,9 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, partial
+from importlib import import_module
 from pkgutil import resolve_name
 
+import numpy as np
+
 from modeling import stages
+from modeling.logistic import fit
 from modeling.market import Market
 from modeling.paper.features import list_features
 from modeling.ranker import Ranker, Task
@@ -39,3 +43,10 @@ def scoring_task(market: Market, year: int, settings: Settings) -> Task:
 def replay_task(task: Task, past_year: int) -> Task:
     """Score an earlier year as it stood at the stage that `task` is at."""
     return replace(task, market=stages.replay(task.market, past_year, like_year=task.year), year=past_year)
+
+
+def load_libraries(names: Iterable[str]) -> None:
+    """Do now what solving with these rankers would first have to: import, and load or compile the logistic solver."""
+    if "choice" in names:
+        import_module("modeling.choice.scoring")
+    fit(np.eye(2), np.arange(2.0))

@@ -29,10 +29,19 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   document.addEventListener(failure, () => (document.getElementById("offline").hidden = false));
 }
 
+// The server acts once on a form that is sent twice, but a browser keeps only the second answer's cookies.
+const DOUBLE_CLICK_MILLISECONDS = 3000;
+const lastSent = new WeakMap();
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const form = event.target;
+  const question = form.dataset.confirm;
+  const isRepeat = form.method === "post" && Date.now() - lastSent.get(form) < DOUBLE_CLICK_MILLISECONDS;
+  if (isRepeat || (question && !confirm(question))) event.preventDefault();
+  else lastSent.set(form, Date.now());
 });
+
+// A form that was refused comes back at the top of its page, which may be far from the reason.
+document.querySelector(".notice.error:not([hidden]), .errorlist")?.scrollIntoView({ block: "center" });
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) if (!menu.contains(except)) menu.open = false;

@@ -1,6 +1,7 @@
 """What the office should look over, and its corrections to the catalogue."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -16,6 +17,7 @@ from admissions.catalogue.links import current_schools
 from admissions.catalogue.names import stem
 from admissions.core.errors import Refused
 from admissions.models import Choice, Department, Institution, Link, Place, Site, Source, Spelling
+from admissions.models.audit import Fact
 
 LEAST_LIKENESS = 0.6
 # With so few letters to choose from, unrelated names in the Latin alphabet have more in common than Chinese ones.
@@ -144,17 +146,19 @@ def _alike(old_name: str, new_name: str) -> bool:
     return SequenceMatcher(None, old_name, new_name).ratio() >= least_likeness
 
 
-def _record_correction(actor: str, subject: str) -> None:
+def _record_correction(actor: str, subject: str, facts: Iterable[Fact] = ()) -> None:
     """This takes the site's lock, so a correction calls it before reading anything."""
     Site.advance(catalogue=True)
-    audit.record(actor, audit.Action.CORRECTED, subject)
+    audit.record(actor, audit.Action.CORRECTED, subject, facts)
 
 
 @transaction.atomic
 def correct_traits(department: Department, changes: dict[str, str], actor: str) -> None:
     """An empty value gives that trait back to the catalogue."""
-    _record_correction(actor, f"{department.institution} {department}")
+    Site.lock()
     department.refresh_from_db()
+    before = {trait: getattr(department, trait) for trait in changes}
+    _record_correction(actor, f"{department.institution} {department}", audit.changes(before, changes))
     corrected = department.corrected | changes
     department.corrected = {name: value for name, value in corrected.items() if value}
     department.save(update_fields=["corrected"])
@@ -163,7 +167,7 @@ def correct_traits(department: Department, changes: dict[str, str], actor: str) 
 
 @transaction.atomic
 def correct_place(place: Place, county: str, actor: str) -> None:
-    _record_correction(actor, place.name)
+    _record_correction(actor, place.name, audit.changes({"city": place.county}, {"city": county}))
     place.county = county
     place.source = Source.CORRECTED
     place.save()

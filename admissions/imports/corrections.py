@@ -10,6 +10,7 @@ from admissions.catalogue import places
 from admissions.core.errors import Refused
 from admissions.imports.merge.changes import NOT_INPUTS
 from admissions.models import Applicant, Choice, Quota, Site, Spelling, Year
+from admissions.models.audit import Fact
 
 Correctable = Applicant | Choice | Quota
 # A row that holds its new values, and the names of the fields that were changed.
@@ -23,6 +24,7 @@ def correct(year: int, edits: Iterable[Edit], actor: str, applicant: Applicant |
     edits = [(row, fields) for row, fields in edits if fields]
     if not edits:
         return
+    facts = [fact for row, fields in edits for fact in _facts_of(row, fields)]
     # Whoever stops being enrolled goes first, so that a placement can move in one step.
     for row, fields in sorted(edits, key=_is_enrolled):
         if isinstance(row, Quota) and row.quota is None:
@@ -32,7 +34,15 @@ def correct(year: int, edits: Iterable[Edit], actor: str, applicant: Applicant |
     places.add_new()
     changed_fields = {field for _row, fields in edits for field in fields}
     Year.record_change(year, of_inputs=not changed_fields.issubset(NOT_INPUTS))
-    audit.record(actor, audit.Action.CORRECTED, year=year, applicant=applicant)
+    audit.record(actor, audit.Action.CORRECTED, facts=facts, year=year, applicant=applicant)
+
+
+def _facts_of(row: Correctable, fields: Sequence[str]) -> list[Fact]:
+    """For the audit log. Of a name or a place, only that it changed."""
+    if isinstance(row, Applicant):
+        return [Fact(field, "") for field in fields]
+    before = type(row).objects.filter(pk=row.pk).values(*fields).first() or {}
+    return audit.changes(before, {field: getattr(row, field) for field in fields}, of=row.department.name)
 
 
 def _is_enrolled(edit: Edit) -> bool:

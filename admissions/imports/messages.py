@@ -60,6 +60,7 @@ CONFLICTS = {
     "enrolled_twice": _("Exam number %(value)s would be enrolled in two places."),
     "enrolled_unoffered": _("Exam number %(value)s would be enrolled though rejected or not offered a seat."),
     "offered_rejected": _("Exam number %(value)s would be offered a seat though rejected."),
+    "list_grew_too_long": _("With these rows, %(value)s would have more choices than any applicant may."),
     "placed_off_list": _("Exam number %(value)s was placed in a department that is not on their list."),
 }
 NOTES = {

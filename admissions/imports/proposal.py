@@ -19,8 +19,9 @@ from admissions.imports.understand.gather import gather_records
 from admissions.imports.understand.headers import Vocabulary
 from admissions.imports.understand.records import Records
 from admissions.imports.understand.survey import Survey
-from admissions.models import HeaderAlias, Site, Year
+from admissions.models import HeaderAlias, Institution, Site, Year
 from admissions.models.previews import NotInFiles, SheetSummary, UploadOptions
+from admissions.storage import bulk
 from modeling.market import TRAITS
 
 # The share of the work that each step is taken to be, for the progress bar.
@@ -60,8 +61,8 @@ class Proposal:
     options: UploadOptions
     revision: int
     directory: Directory
-    log: MessageLog = field(default_factory=MessageLog)
-    sheets: list[SheetSummary] = field(default_factory=list)
+    log: MessageLog
+    sheets: list[SheetSummary]
     catalogue: list[CatalogueChange] = field(default_factory=list)
     years: list[YearProposal] = field(default_factory=list)
 
@@ -71,11 +72,14 @@ class Proposal:
 
 
 def propose(files: Iterable[InputFile], file_count: int, options: UploadOptions, progress: Progress) -> Proposal:
-    proposal = Proposal(options, revision=Site.get().revision, directory=Directory())
-    log = proposal.log
-
-    records = _understand(proposal, files, file_count, progress)
+    revision, log = Site.get().revision, MessageLog()
+    records, sheets = _understand(files, file_count, options, log, progress)
     years = records.years()
+    # At one moment, or a year could name a department that another upload has added since the directory was read.
+    with bulk.snapshot():
+        proposal = Proposal(options, revision, Directory(), log, sheets)
+        stored_years = [load_year(year) for year in years]
+
     if options.year and years and options.year not in years:
         log.add("other_year", options.year)
     settle_institution(proposal.directory, records, options.institution, log)
@@ -87,26 +91,27 @@ def propose(files: Iterable[InputFile], file_count: int, options: UploadOptions,
     screening.report_unknown_schoolless(identified, log)
     proposal.catalogue = _catalogue_changes(screening.screen_programmes(identified.programmes, log), proposal.directory)
     screening.report_yearless(identified, log)
-    for years_done, year in enumerate(years, 1):
-        if year_proposal := _propose_year(proposal, year, identified.of_year(year)):
+    for years_done, stored in enumerate(stored_years, 1):
+        if year_proposal := _propose_year(proposal, stored, identified.of_year(stored.year)):
             proposal.years.append(year_proposal)
         progress(SURVEYING + GATHERING + MERGING * years_done / len(years))
     return proposal
 
 
-def _understand(proposal: Proposal, files: Iterable[InputFile], file_count: int, progress: Progress) -> Records:
-    options = proposal.options
+def _understand(
+    files: Iterable[InputFile], file_count: int, options: UploadOptions, log: MessageLog, progress: Progress
+) -> tuple[Records, list[SheetSummary]]:
     remembered_headers = dict(HeaderAlias.objects.values_list("header", "column"))
-    survey = Survey(proposal.log, Vocabulary(remembered_headers | options.headers), options.year)
+    survey = Survey(log, Vocabulary(remembered_headers | options.headers), options.year)
     for files_done, file in enumerate(files, 1):
         survey.add_file(file.name, file.content)
         progress(SURVEYING * files_done / file_count)
-    proposal.sheets = survey.sheets
 
-    schools = [school.name for school in proposal.directory.schools.values()]
+    schools = list(Institution.objects.values_list("name", flat=True))
     if options.institution:
         schools.append(options.institution)
-    return gather_records(survey.tables, schools, proposal.log, lambda share: progress(SURVEYING + GATHERING * share))
+    records = gather_records(survey.tables, schools, log, lambda share: progress(SURVEYING + GATHERING * share))
+    return records, survey.sheets
 
 
 def _catalogue_changes(programmes: pd.DataFrame, directory: Directory) -> list[CatalogueChange]:
@@ -120,15 +125,14 @@ def _catalogue_changes(programmes: pd.DataFrame, directory: Directory) -> list[C
     return changes
 
 
-def _propose_year(proposal: Proposal, year: int, records: YearRecords) -> YearProposal | None:
+def _propose_year(proposal: Proposal, stored: StoredYear, records: YearRecords) -> YearProposal | None:
     """None, with an error in the log, if the year cannot be imported at all."""
     log = proposal.log
     names_applicants = not records.choices.empty or not records.placements.empty
-    if names_applicants and Year.objects.filter(year=year, anonymous=True).exists():
-        log.add("anonymous_year", year)
+    if names_applicants and Year.objects.filter(year=stored.year, anonymous=True).exists():
+        log.add("anonymous_year", stored.year)
         return None
 
-    stored = load_year(year)
     stored_numbers = numbers_of(stored.data.applicants)
     ids_with_quota = department_ids_of(stored.data.quotas)
     screened = screening.screen_year(records, proposal.directory, stored_numbers, ids_with_quota, log)

@@ -27,7 +27,7 @@ def undo(year: int, upload_id: int, actor: str) -> None:
             _restore(year, snapshots.thaw(bytes(latest.snapshot)))
             latest.delete()
             _forget_year_if_empty(year)
-            audit.record(actor, audit.Action.UNDID, f"#{upload_id}", year=year)
+            audit.record(actor, audit.Action.UNDID, year=year, upload=latest.upload)
     except IntegrityError as error:
         raise Refused(
             _("Undoing this upload would contradict a correction made by hand since. Change that first.")

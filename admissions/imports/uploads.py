@@ -18,6 +18,7 @@ from admissions.imports.understand.cells import tidy
 from admissions.imports.write import write_proposal
 from admissions.jobs import queue
 from admissions.models import Job, Site, Upload, UploadFile
+from admissions.models.audit import Fact
 from admissions.models.previews import Preview, UploadOptions
 
 PREVIEW_LIFE = timedelta(days=1)
@@ -36,7 +37,7 @@ def check_size(size: int) -> None:
 def receive(files: Sequence["File[bytes]"], options: UploadOptions, owner: str, confirmed: bool = False) -> Upload:
     """Store the files and queue their check, or with `confirmed` their import."""
     check_size(sum(file.size for file in files))
-    names = [_storable_name(file) for file in files]
+    names = [_name_of(file) for file in files]
     upload = Upload.objects.create(owner=owner, names=names, options=options)
     for name, file in zip(names, files, strict=True):
         UploadFile.objects.create(upload=upload, name=name, content=file.read())
@@ -44,10 +45,9 @@ def receive(files: Sequence["File[bytes]"], options: UploadOptions, owner: str, 
     return upload
 
 
-def _storable_name(file: "File[bytes]") -> str:
-    """Without its folder. A name in another encoding than the system's has characters that no database takes."""
-    name = PurePath(file.name or "").name
-    return tidy(name.encode(errors="replace").decode())
+def _name_of(file: "File[bytes]") -> str:
+    """Without its folder."""
+    return tidy(PurePath(file.name or "").name)
 
 
 def _queue(upload: Upload, kind: str) -> None:
@@ -133,7 +133,19 @@ def commit(job: Job) -> None:
         else:
             write_proposal(proposal, upload)
             upload.close(Upload.State.IMPORTED)
-            audit.record(upload.owner, audit.Action.UPLOADED, f"#{upload.id}")
+            audit.record(upload.owner, audit.Action.UPLOADED, facts=_facts_of(upload.preview), upload=upload)
+
+
+def _facts_of(preview: Preview) -> list[Fact]:
+    """For the audit log: the years, and how many rows were added, changed and removed."""
+    counts = [table for year in preview.years for table in (year.applicants, year.choices, year.quotas)]
+    totals = {
+        "years": ", ".join(str(year.year) for year in preview.years),
+        "added": sum(table.added for table in counts) + preview.catalogue.added,
+        "changed": sum(table.changed for table in counts) + preview.catalogue.changed,
+        "removed": sum(table.removed for table in counts),
+    }
+    return audit.changes({}, totals)
 
 
 def _same_effect(seen: Preview, now: Preview) -> bool:

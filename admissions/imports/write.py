@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import pandas as pd
-from django.db.models import Exists, Model, OuterRef
+from django.db.models import Model
 
 from admissions.catalogue import places, traits
 from admissions.catalogue.names import base_name, key
@@ -17,9 +17,7 @@ from admissions.models import (
     Department,
     HeaderAlias,
     Institution,
-    PlanEntry,
     Quota,
-    Score,
     Site,
     Spelling,
     Undo,
@@ -27,6 +25,7 @@ from admissions.models import (
     Year,
 )
 from admissions.storage import bulk
+from admissions.storage.leftovers import delete_unused_applicants
 
 DEPARTMENTS_AT_A_TIME = 500
 
@@ -107,7 +106,7 @@ def write_year(change: YearChange, saved_ids: Mapping[int, int]) -> None:
         _replace_rows(model, rows, removed_ids=ids.reindex(table.removed.index))
 
     if not change.applicants.removed.empty:
-        _delete_unused_applicants(year)
+        delete_unused_applicants(year)
     Year.record_change(year, of_inputs=change.changes_inputs())
 
 
@@ -154,9 +153,3 @@ def _already_stored(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _not_stored_yet(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows["id"].isna()].drop(columns="id")
-
-
-def _delete_unused_applicants(year: int) -> None:
-    """Somebody whom an old run or a plan still names stays, with no choices."""
-    unused = [~Exists(model.objects.filter(applicant=OuterRef("id"))) for model in (Choice, Score, PlanEntry)]
-    Applicant.objects.filter(*unused, year=year).only("id").delete()

@@ -33,19 +33,19 @@ Columns = dict[str, list[int]]
 
 def pasted_rows(text: str) -> list[Row]:
     rows = []
-    for row_number, line in enumerate(text.splitlines(), 1):
+    for row_number, line in enumerate(text.splitlines()[: MOST_ROWS + 1], 1):
         separator = r"\t" if "\t" in line else r"[,;，\s]+"
         rows.append(Row(row_number, re.split(separator, line.strip(" "))))
     return rows
 
 
 def file_rows(file: "File[bytes]") -> list[Row]:
-    """The first visible sheet that has anything in it."""
+    """The first visible sheet that has anything in it, up to one row more than `read_order` takes."""
     try:
         if file.size > MOST_BYTES:
             raise Problem("too_large", MOST_BYTES // limits.MB)
         for sheet in read_sheets(file.read(), Vocabulary({}).count):
-            if not sheet.hidden and (rows := list(islice(sheet.rows, MOST_ROWS))):
+            if not sheet.hidden and (rows := list(islice(sheet.rows, MOST_ROWS + 1))):
                 return rows
         raise Problem("empty")
     except Problem as problem:
@@ -59,6 +59,8 @@ def read_order(rows: Iterable[Row | tuple[int, list[str]]], numbers: list[str]) 
     """
     known = _spellings(numbers)
     given_rows = [row if isinstance(row, Row) else Row(*row) for row in rows]
+    if len(given_rows) > MOST_ROWS:
+        raise Refused(_("An order may have at most %(number)s lines.") % {"number": MOST_ROWS})
     columns, body = _split_header([row for row in given_rows if not row.is_blank()])
     if columns:
         number_column = columns["applicant"][0]

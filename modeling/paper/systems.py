@@ -10,6 +10,7 @@ from modeling.paper.candidates import Candidate, candidates
 from modeling.paper.history import TARGETS, History
 from modeling.paper.metrics import Observed, gates, matrices, metric_values
 from modeling.paper.report import Design, Dropped, Matrix
+from modeling.seats.quota import seats_to_fill
 from modeling.settings import Settings
 
 AIC_COST = 2.0  # what a column adds to AIC; to BIC it adds ln n
@@ -26,10 +27,9 @@ class CriteriaYear:
 
     @classmethod
     def of(cls, history: History, year: int) -> "CriteriaYear":
-        """Without a quota on file, the number that the committee accepted stands in for it."""
         applications = history.of_year(year)
         observed = {target: Observed.of(applications.outcome(target)) for target in TARGETS}
-        quota = observed["AC"].positives if np.isnan(history.quota) else history.quota
+        quota = seats_to_fill(float(history.quota), accepted=observed["AC"].positives)
         return cls(applications, float(quota), observed)
 
 

@@ -9,5 +9,7 @@ print(json.dumps(tables, default=lambda v: bytes(v).hex() if isinstance(v, bytes
 
 
 def everything(seatwise):
-    """Every stored row of an installation, by table."""
-    return json.loads(seatwise.evaluate(DUMP))
+    """Every stored row of an installation, by table, but for the log's entries on backups and restores themselves."""
+    tables = json.loads(seatwise.evaluate(DUMP))
+    log = tables["admissions_auditentry"]
+    return tables | {"admissions_auditentry": [entry for entry in log if "backup" not in entry]}

@@ -1,9 +1,11 @@
 """Reading pages in tests."""
 
+import html
 import json
 import re
 
 import plotly.graph_objects as go
+from django.utils.html import strip_tags
 
 
 def figures(response):
@@ -17,3 +19,8 @@ def figures(response):
 def table_rows(response, name="table"):
     """The records that one of the page's tables shows."""
     return list(response.context[name].records())
+
+
+def words_of(response):
+    """The page's text, without its markup."""
+    return " ".join(html.unescape(strip_tags(response.text.replace("<", " <"))).split())

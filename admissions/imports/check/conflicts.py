@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from admissions.imports import limits
 from admissions.imports.check.identified import YearRecords
 from admissions.imports.message_log import MessageLog, Origin
 from admissions.imports.understand.records import RESULT_COLUMNS
@@ -73,9 +74,17 @@ def after_merging(records: YearRecords, merged_choices: pd.DataFrame) -> list[Co
         Conflict("enrolled_twice", enrolled_numbers[enrolled_numbers.duplicated()]),
         Conflict("enrolled_unoffered", numbers[enrolled & (rejected | not_offered)]),
         Conflict("offered_rejected", numbers[rejected & offered]),
+        Conflict("list_grew_too_long", _with_overlong_lists(records.choices, numbers)),
         Conflict("placed_off_list", _placed_off_list(placed, merged_choices)),
         Conflict("enrolled_twice", _enrolled_but_placed_elsewhere(records.choices, placed)),
     ]
+
+
+def _with_overlong_lists(choices: pd.DataFrame, merged_numbers: pd.Index) -> pd.Index:
+    """Of the applicants in this upload, those whose choices are too many together with the stored ones."""
+    list_lengths = merged_numbers.value_counts()
+    overlong = list_lengths.index[list_lengths > limits.CHOICES]
+    return overlong[overlong.isin(choices["number"])] if len(overlong) else overlong
 
 
 def _placed_off_list(placed: pd.DataFrame, merged_choices: pd.DataFrame) -> pd.Series:

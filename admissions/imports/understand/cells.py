@@ -9,8 +9,8 @@ from admissions.catalogue.names import key
 from admissions.imports import limits
 from admissions.imports.messages import Problem
 
-# A terminal's colour codes, control characters, marks of no width, and the carriage return as XLSX escapes it.
-INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]|_x000D_")
+# A terminal's colour codes, control characters, halves of surrogate pairs, marks of no width, and the carriage return as XLSX escapes it.
+INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u200b\u200e\u200f\u2060\ufeff]|_x000D_")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|#+)")
 BLANK = re.compile(r"[-–—―─?/.]*|n/?a|nan|null|none|未知", re.IGNORECASE)
 FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")

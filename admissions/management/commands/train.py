@@ -13,7 +13,7 @@ from admissions.operations import local
 from admissions.runs import control
 from admissions.runs.progress import failures_of, progress_of
 from admissions.runs.settings import ADJUSTABLE, TRAINABLE
-from modeling.rankers import ranker_named, ranker_names
+from modeling.rankers import load_libraries, ranker_names
 
 
 class Command(base.Command):
@@ -54,8 +54,7 @@ class Command(base.Command):
 
         def load_rankers() -> None:
             show_progress()
-            for name in ranker_names(run.methods):
-                ranker_named(name)
+            load_libraries(ranker_names(run.methods))
 
         local.drain(run.jobs.filter(kind=Job.Kind.PREPARE), processes=1, meanwhile=load_rankers)
         local.drain(run.jobs.all(), settings.WORKERS, meanwhile=show_progress)

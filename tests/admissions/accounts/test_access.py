@@ -18,13 +18,14 @@ from tests.support.pages import figures, table_rows
 ANYBODY = "login setup set-password language health"
 SIGNED_IN = "home about account logout api-departments api-schema"
 OUTPUTS = "standard-errors ranking-download api-ranking api-workings api-forecast"
-DEPARTMENT = f"""{OUTPUTS} ranking applicant workings trust planner compare plan plan-download plan-forecast rivals rivals-download
+DEPARTMENT = f"""{OUTPUTS} ranking applicant workings trust planner compare plan plan-download plan-forecast plan-delete rivals rivals-download
     api-applicant api-rivals api-plans api-try-plan api-plan"""
 OFFICE = """year undo anonymise quotas applicants choices-download year-rivals year-rivals-download seats calls results seats-download
     calls-download results-download data edit-applicant erase merit-first uploads upload template catalogue catalogue-department places
     links runs run run-paper run-backtest run-outcome run-download api-upload-list api-upload-detail api-upload-confirm api-upload-abandon
     api-upload-undo api-run-list api-run-detail api-run-paper api-run-outcome api-year-rivals api-seats api-calls api-results"""
-ADMIN = "publish cancel people person log api-run-publish api-run-cancel"
+ADMIN = """publish cancel run-delete people person password-links password-links-download log api-run-publish
+    api-run-cancel"""
 VISITORS = ["stranger", "outsider", "member", "office", "admin"]
 LEAST = {name: i for i, names in enumerate([ANYBODY, SIGNED_IN, DEPARTMENT, OFFICE, ADMIN]) for name in names.split()}
 
@@ -87,12 +88,16 @@ def test_a_member_cannot_reach_other_departments_rows_through_their_own(universi
     tries = [
         other[name].replace(f"/departments/{university.other.id}/", prefix)
         for name in DEPARTMENT.split()
-        if "plan" in name or name == "compare"
+        if ("plan" in name and name != "plan-delete") or name == "compare"
     ]
     tries = [address for address in tries if address not in mine.values()]
     tries += [f"{api}{prefix}2025/applicants/{stranger.id}/" for api in ("", "/api")]
     draft = train(2025, "paper-bic")
-    tries += [f"{mine[name]}?run={draft.id}" for name in DEPARTMENT.split() if name not in ("compare", "api-try-plan")]
+    tries += [
+        f"{mine[name]}?run={draft.id}"
+        for name in DEPARTMENT.split()
+        if name not in ("compare", "api-try-plan", "plan-delete")
+    ]
     assert len(tries) > 20
     assert {ask(client, university.member, "get", address).status_code for address in tries} == {404}
 

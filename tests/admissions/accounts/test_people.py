@@ -7,6 +7,7 @@ from admissions.accounts import people
 from admissions.models import Department, User
 from admissions.operations.logs import Impersonal
 from tests.support.office import PASSWORD, load, person
+from tests.support.pages import table_rows
 
 NEW = {"new_password1": PASSWORD, "new_password2": PASSWORD}
 
@@ -29,10 +30,10 @@ def test_a_list_of_people_is_added_whole_or_not_at_all_and_each_link_works_once(
         visit(person("admin")),
         "Email\tName\nA@example.edu\tAda\t委員\t台灣文學系、law\nb@example.edu,,office\n",
     )
-    errors = admin.post("/people/", {"list": good + "a@example.edu,,member,Art"}).context["errors"]
+    errors = admin.post("/people/", {"list": good + "a@example.edu,,member,Art"}).context["list_form"].errors["list"]
     assert [error[:7] for error in errors] == ["Line 4:"] * 2
     assert User.objects.count() == 1
-    (ada, link), (other, _) = admin.post("/people/", {"list": good}).context["links"]
+    (ada, link), (other, _) = table_rows(admin.post("/people/", {"list": good}, follow=True))
     assert (set(ada.departments.all()), other.role) == (set(Department.objects.all()), "office")
     browser = Client()
     browser.post(browser.get(link).url, NEW)
@@ -43,7 +44,7 @@ def test_a_list_of_people_is_added_whole_or_not_at_all_and_each_link_works_once(
 def test_removing_somebody_ends_their_sessions_and_tokens(visit):
     leaver, browser = person("office"), Client()
     browser.force_login(leaver, "django.contrib.auth.backends.ModelBackend")
-    token = {"Authorization": f"Token {browser.post('/account/', {'token': 'new'}).context['token']}"}
+    token = {"Authorization": f"Token {browser.post('/account/', {'token': 'new'}, follow=True).context['token']}"}
     assert Client().get("/api/runs/", headers=token).status_code == browser.get("/data/").status_code == 200
     visit(person("admin")).post(f"/people/{leaver.id}/", {"remove": ""})
     assert (Client().get("/api/runs/", headers=token).status_code, browser.get("/data/").status_code) == (401, 302)
@@ -79,10 +80,10 @@ def test_an_oversized_request_is_refused_unread(client):
 def test_logs_say_where_but_not_who(client, caplog, monkeypatch):
     name = "".join(reversed("明小王"))
 
-    def broken():
+    def broken(_token):
         raise ValueError(name)
 
-    monkeypatch.setattr(people, "setup_token", broken)
+    monkeypatch.setattr(people, "is_setup_token", broken)
     client.raise_request_exception = False
     with caplog.at_level(logging.ERROR):
         assert client.get("/setup/secret-token/").status_code == 500

@@ -3,7 +3,7 @@ import zlib
 import pandas as pd
 import pytest
 
-from admissions.models import Applicant, Memo, Plan, Undo
+from admissions.models import Applicant, Choice, Memo, Plan, Undo, Upload
 from admissions.operations.backups import stored_models
 from admissions.runs.scope import Scope
 from admissions.seats.planner import Planner
@@ -32,6 +32,9 @@ def pupil(university, visit):
         rows = f"applicant,name,institution,department\n{applicant.number},{name},晴川大學,{university.mine.name}"
         load({"2025.csv": rows})
     send({"2025.csv": rows}, confirmed=False)
+    load({f"2025 {applicant.number} Very Private.csv": rows})
+    failed = send({"2025.csv": f"{rows}\n{applicant.number},Formerly Known,晴川大學,Law"}, confirmed=False)
+    failed.close(Upload.State.FAILED)
     for name in ("applicant", "calls"):
         visit(university.office).get(paths[name])
     assert tables_with(applicant.number) >= {"Applicant", "Upload", "UploadFile", "Undo"}
@@ -63,3 +66,11 @@ def test_a_stripped_year_names_nobody_and_trains_the_same(university, visit, pup
     assert not Applicant.objects.filter(year=2025).exclude(name="", number__startswith="X").exists()
     pd.testing.assert_frame_equal(exported(university.run), exported(train()))
     assert "anonymous_year" in found(send({"2025.csv": "applicant,institution,department\n1,晴川大學,Law"}))
+
+
+def test_a_year_is_not_stripped_before_its_placements_are_in(university, visit):
+    load({"2027.csv": f"department,quota\n{university.mine.name},5"})
+    Choice.objects.filter(id=Choice.objects.filter(year=2026, department=university.mine)[0].id).update(enrolled=True)
+    page = visit(university.office).post("/years/2026/anonymise/", {"confirm": "2026"})
+    assert (page.status_code, "placements are not in yet" in page.text) == (409, True)
+    assert not Applicant.objects.filter(number__startswith="X").exists()

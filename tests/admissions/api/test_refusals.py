@@ -1,0 +1,43 @@
+"""Odd requests get an answer that the schema knows, never a crash."""
+
+import pytest
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+
+from admissions.core.errors import Refused
+from admissions.models import Applicant, Plan
+from admissions.operations import erasure
+from admissions.runs.scope import Scope
+from admissions.seats.drafts import Draft
+from admissions.seats.planner import Planner
+from tests.support.addresses import addresses
+from tests.support.office import send
+
+
+def test_every_address_answers_options_and_no_address_has_a_year_of_70000(university, visit):
+    client = visit(university.admin)
+    for name, address in addresses(university.mine.id, 2025).items():
+        if name.startswith("api"):
+            assert client.options(address).status_code == 200, name
+        if "/2025/" in address:
+            assert client.get(address.replace("/2025/", "/70000/")).status_code == 404, name
+
+
+@pytest.mark.parametrize("encoding", ["form", "multipart"])
+def test_a_patch_changes_only_the_options_that_it_sends(university, visit, encoding):
+    options = {"skip_conflicts": True, "overwrite": True, "remove": "lists", "headers": {"x": "name"}, "year": 2026}
+    upload = send({"q.csv": "department,quota\nLaw,5"}, confirmed=False, **options)
+    body, content_type = {
+        "form": ("institution=Us", "application/x-www-form-urlencoded"),
+        "multipart": (encode_multipart(BOUNDARY, {"institution": "Us"}), MULTIPART_CONTENT),
+    }[encoding]
+    answer = visit(university.office).patch(f"/api/uploads/{upload.id}/", body, content_type)
+    assert answer.json()["options"] == options | {"institution": "Us"}
+
+
+def test_saving_a_plan_while_one_of_its_applicants_is_erased(university):
+    planner = Planner(Scope.of(university.member, university.mine.id, 2026))
+    draft = Draft(list(planner.names), accepted=5, waitlisted=5)
+    erasure.erase(Applicant.objects.get(year=2026, number=draft.order[3]), "")
+    with pytest.raises(Refused, match=draft.order[3]):
+        planner.save(draft, "Ours")
+    assert not Plan.objects.filter(year=2026).exists()

@@ -1,0 +1,34 @@
+"""Uploads that meet each other, or what earlier ones stored."""
+
+from admissions.imports import limits
+from admissions.imports.preview import build_preview
+from admissions.imports.proposal import InputFile, propose
+from admissions.models import Choice
+from admissions.models.previews import UploadOptions
+from tests.support.office import found, load, send
+
+HEADER = "applicant,institution,department\n"
+
+
+def test_another_upload_adds_a_department_while_this_one_is_being_read():
+    load({"2024.csv": HEADER + "1,Us,Law"}, institution="Us")
+    others = [{"2024.csv": HEADER + "2,Us,Art"}]
+
+    def meanwhile(_share):
+        while others:
+            load(others.pop())
+
+    files = [InputFile("2024.csv", f"{HEADER}1,Us,Music".encode())]
+    [year] = build_preview(propose(files, 1, UploadOptions(remove="year"), meanwhile)).years
+    assert sorted(year.removed) == ["1 Us Law", "2 Us Art"]
+
+
+def test_the_limit_on_an_applicants_choices_counts_the_stored_ones():
+    def choices(names):
+        return {"2024.csv": HEADER + "".join(f"1,Us,D{name}\n" for name in names)}
+
+    load(choices(range(limits.CHOICES)), institution="Us")
+    assert found(send(choices(["one more"]))) == {"list_grew_too_long": [2]}
+    assert Choice.objects.count() == limits.CHOICES
+    load(choices(["one more"]), remove="lists")
+    assert Choice.objects.count() == 1
