@@ -6,7 +6,7 @@ from admissions.catalogue.names import base_name, key, school_key
 from admissions.catalogue.taiwan import county_of
 from admissions.core.errors import Refused
 from admissions.models import Department, Institution, Link, Place
-from admissions.runs import control
+from admissions.runs import staleness
 from admissions.runs.market import load_market
 from modeling import synthetic
 from tests.support.markets import SMALL
@@ -85,7 +85,7 @@ def test_fields_come_from_the_catalogue_a_parent_or_similar_names():
 
 def test_a_track_belongs_to_its_departments_committee_and_no_other():
     listing("晴川大學 資訊工程學系甲組", "晴川大學 統計學系(精算組)", "晴川大學 統計學系(資料組)")
-    assert {d.name for d in access.departments(person("member", named("統計學系")))} == {
+    assert {d.name for d in access.visible_departments(person("member", named("統計學系")))} == {
         "統計學系",
         "統計學系(精算組)",
         "統計學系(資料組)",
@@ -95,12 +95,12 @@ def test_a_track_belongs_to_its_departments_committee_and_no_other():
 def test_a_correction_is_listed_made_and_kept_for_later_years(visit):
     listing("晴川大學 啟航招生甲組", "晴川大學 資訊工程學系甲組")
     client, intake = visit(person("office")), named("啟航招生甲組")
-    assert [department for department, _ in client.get("/catalogue/").context["page"]] == [intake]
+    assert [row.department for row in client.get("/catalogue/").context["table"].data] == [intake]
     client.post(f"/catalogue/{intake.id}/", {"subdomain": "041"})
     review.correct_traits(named("資訊工程學系"), {"college": "電資學院"}, "")
     listing("晴川大學 啟航招生甲組", "晴川大學 資訊工程學系乙組", year=2025)
     assert stored(2025, "subdomain college field_source") == ["041,管理學院,corrected", "061,電資學院,catalogue"]
-    assert not client.get("/catalogue/").context["page"]
+    assert not list(client.get("/catalogue/").context["table"].data)
 
 
 def test_a_corrected_test_site_reaches_every_year(visit):
@@ -135,7 +135,7 @@ def test_a_rename_is_suggested_and_once_linked_carries_its_history(visit):
     assert (old.subject.name, suggested.subject) == ("中國文學學系", new)
     client = visit(person("office"))
     client.post("/catalogue/links/", {"earlier": old.subject.id, "later": new.id})
-    assert control.is_stale(before)
+    assert staleness.is_stale(before)
     assert train(method="paper").rankings.get(department=new, method="paper").gap == ""
     client.post("/catalogue/links/", {"unlink": Link.objects.get().id})
     assert not Link.objects.exists()

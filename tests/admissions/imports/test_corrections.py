@@ -161,7 +161,7 @@ def test_editing_in_the_browser_changes_only_what_was_typed(visit):
     both = form | {f"{c.id}-enrolled": "true" for c in choice.applicant.choices.all()}
     assert client.post(address, both).status_code == 409
 
-    form = as_shown(form for _, form in client.get("/years/2024/quotas/").context["rows"])
+    form = as_shown(client.get("/years/2024/quotas/").context["forms"])
     client.post("/years/2024/quotas/", form | {f"{quota.department_id}-waitlist": 30})
     assert Quota.objects.values_list("quota", "waitlist", "corrected").get() == (10, 30, "waitlist")
     client.post("/years/2024/quotas/", form | {f"{quota.department_id}-quota": ""})
