@@ -11,6 +11,7 @@ from admissions.accounts.audit import Action
 from admissions.api.base import Input, View, respond
 from admissions.api.schema import ResultField, answers
 from admissions.core.errors import Refused
+from admissions.imports.read.sheets import Row
 from admissions.models import Plan
 from admissions.seats import orders
 from admissions.seats.drafts import USUAL_CERTAINTY, Draft
@@ -49,8 +50,8 @@ class SavedPlanSerializer(serializers.Serializer):
 
 
 def _read_draft(planner: Planner, data: Any) -> Draft:
-    header = (0, ["applicant"])
-    rows = [header, *((line, [number]) for line, number in enumerate(data["order"], 1))]
+    header = Row(0, ["applicant"])
+    rows = [header, *(Row(line, [number]) for line, number in enumerate(data["order"], 1))]
     try:
         order = orders.read_order(rows, list(planner.names))
     except Refused as refusal:

@@ -59,9 +59,7 @@ def _read_choices(rows: QuerySet[Choice]) -> pd.DataFrame:
 
 def _read_departments(in_use: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
     """DEPARTMENTS and LINKS."""
-    catalogue = bulk.read(
-        Department.objects.all(), "id", "key", "institution", "name", *TRAITS, ours="institution__ours"
-    )
+    catalogue = bulk.read(Department.objects.all(), "id", "key", "name", *TRAITS, ours="institution__ours")
     catalogue, links = lineages(catalogue.set_index("id"))
     departments = catalogue[catalogue.index.isin(in_use)].sort_values(["institution", "key"])
     return departments.assign(subject=departments["name"].map(stem)), links

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from itertools import islice
 
 from django.core.files import File
@@ -52,16 +52,15 @@ def file_rows(file: "File[bytes]") -> list[Row]:
         raise Refused(problem.text) from problem
 
 
-def read_order(rows: Iterable[Row | tuple[int, list[str]]], numbers: list[str]) -> list[str]:
+def read_order(rows: list[Row], numbers: list[str]) -> list[str]:
     """The exam numbers in order. They are taken from the column so headed, or else the one with most of `numbers`.
 
     A table with a column of positions is put in the order of those. Raises Refused, naming each line that is wrong.
     """
     known = _spellings(numbers)
-    given_rows = [row if isinstance(row, Row) else Row(*row) for row in rows]
-    if len(given_rows) > MOST_ROWS:
+    if len(rows) > MOST_ROWS:
         raise Refused(_("An order may have at most %(number)s lines.") % {"number": MOST_ROWS})
-    columns, body = _split_header([row for row in given_rows if not row.is_blank()])
+    columns, body = _split_header([row for row in rows if not row.is_blank()])
     if columns:
         number_column = columns["applicant"][0]
     else:

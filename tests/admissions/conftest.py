@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.db import transaction
+from django.utils import translation
 
 from admissions.models import Department, Run, Upload, User
 from admissions.operations import backups
@@ -11,7 +12,8 @@ from tests.support import office
 
 @pytest.fixture(autouse=True)
 def _database(db):
-    pass
+    yield
+    translation.deactivate()  # a request leaves its language active
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from benchmarks.inference import accuracy
+from tests.support.inference import accuracy
 from tests.support.office import read_csv
 from tests.support.stack import Seatwise
 

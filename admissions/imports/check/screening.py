@@ -98,7 +98,8 @@ def _screen_quotas(
         log.add("other_quotas", (~is_ours).sum())
     quotas = quotas[is_ours]
     # A row may give only a wait list's length, provided that the quota is stored or on another row.
-    ids_with_quota = [*ids_with_stored_quota, *quotas.loc[quotas["quota"].notna(), "department_id"]]
+    gives_quota = quotas["quota"].notna() & quotas["problem"].isna()
+    ids_with_quota = [*ids_with_stored_quota, *quotas.loc[gives_quota, "department_id"]]
     lacks_quota = quotas["problem"].isna() & ~quotas["department_id"].isin(ids_with_quota)
     quotas = quotas.assign(problem=quotas["problem"].mask(lacks_quota, "no_quota"))
     return _readable_and_agreeing(quotas, ["department_id"], QUOTA_COLUMNS, log)

@@ -3,7 +3,7 @@
 from admissions.imports import limits
 from admissions.imports.preview import build_preview
 from admissions.imports.proposal import InputFile, propose
-from admissions.models import Choice
+from admissions.models import Choice, Quota
 from admissions.models.previews import UploadOptions
 from tests.support.office import found, load, send
 
@@ -32,3 +32,9 @@ def test_the_limit_on_an_applicants_choices_counts_the_stored_ones():
     assert Choice.objects.count() == limits.CHOICES
     load(choices(["one more"]), remove="lists")
     assert Choice.objects.count() == 1
+
+
+def test_a_wait_list_is_not_stored_for_a_quota_whose_row_was_skipped():
+    rows = "institution,department,quota,waitlist\nUs,Law,5,many\nUs,Law,,10\nUs,Art,3,6"
+    assert "no_quota" in found(load({"2024.csv": rows}, skip_conflicts=True))
+    assert list(Quota.objects.values_list("department__name", flat=True)) == ["Art"]

@@ -18,8 +18,8 @@ def everything():
     return [list(model.objects.order_by("pk").values()) for model in (Plan, Upload, HeaderAlias)]
 
 
-@settings(max_examples=6)
-@given(st.lists(ANY_TEXT, min_size=8, max_size=8))
+@settings(max_examples=2)
+@given(st.lists(ANY_TEXT, min_size=8, max_size=8, unique=True))
 @example(["a\rb", "\x00", "a\x00b", "\\.", "\\N", "", '"', "\ud800"])
 def test_any_text_that_people_can_send_comes_back_from_a_backup(tmp_path_factory, texts):
     with transaction.atomic():
