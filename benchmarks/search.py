@@ -8,36 +8,50 @@ checks our answers. `train` also replays the year before for its back-test, whic
 import argparse
 import time
 import warnings
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from modeling.method import Piece, Settings
+from modeling.method import Settings
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Cost, header, installation, market_of, measure, row
-from modeling.paper.candidates import Candidate, candidates, fit_variants
-from modeling.paper.search import Paper, missing_history
+from modeling.market import Market
+from modeling.paper.candidates import Candidate, candidates
+from modeling.paper.history import department_histories
+from modeling.paper.search import missing_history
+from modeling.paper.systems import AIC_COST, fit_variants
+from modeling.rankers import scoring_task
+from modeling.settings import Settings
 from tests.support.plain_loop import plain_fit, plain_stepwise
+from tests.support.scoring import score
 from tests.support.stack import Seatwise
 
 SETTINGS = Settings()
 DEFAULT_TOLERANCE, TIGHT = 1e-4, 1e-11
+COLUMNS = (
+    *("data", "systems", "plain loop", "ours, one core", "ratio", "`train`, two cores", "ratio"),
+    *("two workers against one: `train`", "Celery", "same columns", "largest gap"),
+)
 
 
-def sampled(pieces: list[Piece], year: int, size: int) -> tuple[int, list[Candidate]]:
-    def every() -> "filter[Candidate]":
-        usable = (piece.arrays for piece in pieces if not missing_history(piece.arrays, year, SETTINGS))
-        return filter(lambda c: c.fittable, (c for data in usable for c in candidates(data, year, SETTINGS)))
+def fittable_candidates(market: Market, year: int) -> Iterator[Candidate]:
+    for _department, history in department_histories(scoring_task(market, year, SETTINGS)):
+        if not missing_history(history, year, SETTINGS):
+            yield from (candidate for candidate in candidates(history, year, SETTINGS) if candidate.is_fittable)
 
-    total = sum(1 for _ in every())
+
+def sampled(market: Market, year: int, size: int) -> tuple[int, list[Candidate]]:
+    """How many candidates there are, and a sample of them."""
+    total = sum(1 for _ in fittable_candidates(market, year))
     chosen = set(np.random.default_rng(0).choice(total, min(size, total), replace=False).tolist())
-    return total, [candidate for i, candidate in enumerate(every()) if i in chosen]
+    return total, [candidate for index, candidate in enumerate(fittable_candidates(market, year)) if index in chosen]
 
 
 def plainly(candidate: Candidate, tolerance: float) -> list[tuple[list[int], np.ndarray]]:
     """The kept columns and fitted probabilities of the full model, AIC and BIC."""
     x, y = candidate.x, candidate.y
-    kept = [list(range(x.shape[1])), *(plain_stepwise(x, y, cost, tolerance) for cost in (2, np.log(len(y))))]
+    kept = [list(range(x.shape[1])), *(plain_stepwise(x, y, cost, tolerance) for cost in (AIC_COST, np.log(len(y))))]
     return [(columns, plain_fit(x[:, columns], y, tolerance)[0]) for columns in kept]
 
 
@@ -46,7 +60,9 @@ def agreement(sample: list[Candidate]) -> tuple[float, float]:
     same, gap = 0, 0.0
     for candidate in sample:
         pairs = list(zip(fit_variants(candidate, SETTINGS.variants).values(), plainly(candidate, TIGHT), strict=True))
-        alike = [(fit, plain) for fit, (columns, plain) in pairs if np.flatnonzero(fit.kept).tolist() == columns]
+        alike = [
+            (fit, plain) for fit, (columns, plain) in pairs if fit and np.flatnonzero(fit.kept).tolist() == columns
+        ]
         same += len(alike) == len(pairs)
         gap = max([gap, *(np.abs(fit.predict(candidate.x) - plain).max() for fit, plain in alike)])
     return same / len(sample), gap
@@ -76,33 +92,30 @@ def through_celery(seatwise: Seatwise, year: int, workers: int) -> float:
         return float(seatwise.evaluate(THROUGH_CELERY.format(year=year)))
 
 
+def seconds_for(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
 def compare(source: str, size: int) -> None:
     with installation(source) as seatwise:
         market = market_of(seatwise)
         year = int(market.choices["year"].max())
-        total, sample = sampled(list(Paper().split(market.before_outcomes(year), year, SETTINGS)), year, size)
-        same, gap = agreement(sample)
-        started = time.perf_counter()
-        for candidate in sample:
-            plainly(candidate, DEFAULT_TOLERANCE)
-        loop = (time.perf_counter() - started) * total / len(sample)
-        started = time.perf_counter()
-        for piece in Paper().split(market.before_outcomes(year), year, SETTINGS):
-            Paper().solve(piece, year, SETTINGS)
-        ours = time.perf_counter() - started
-        one, two = (train(seatwise, year, workers).seconds for workers in (1, 2))
-        celery = through_celery(seatwise, year, 1) / through_celery(seatwise, year, 2)
-    ratios = f"{loop / ours:.0f}x", f"{loop / two:.0f}x", f"{one / two:.2f}x", f"{celery:.2f}x"
+        total, sample = sampled(market, year, size)
+        same_columns, gap = agreement(sample)
+        loop = (
+            seconds_for(lambda: [plainly(candidate, DEFAULT_TOLERANCE) for candidate in sample]) * total / len(sample)
+        )
+        ours = seconds_for(lambda: score("paper", market, year, explain=True))
+        one_worker, two_workers = (train(seatwise, year, workers).seconds for workers in (1, 2))
+        celery_gain = through_celery(seatwise, year, 1) / through_celery(seatwise, year, 2)
     row(
-        Path(source).name,
-        total,
-        f"{loop:.0f} s",
-        f"{ours:.1f} s",
-        ratios[0],
-        f"{two:.1f} s",
-        *ratios[1:],
-        f"{same:.1%}",
-        f"{gap:.0e}",
+        *(Path(source).name, total, f"{loop:.0f} s"),
+        *(f"{ours:.1f} s", f"{loop / ours:.0f}x"),
+        *(f"{two_workers:.1f} s", f"{loop / two_workers:.0f}x"),
+        *(f"{one_worker / two_workers:.2f}x", f"{celery_gain:.2f}x"),
+        *(f"{same_columns:.1%}", f"{gap:.0e}"),
     )
 
 
@@ -133,19 +146,7 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")  # scikit-learn's, about the conditioning of its own Hessians
     with threadpool_limits(1):
         if options.sources:
-            header(
-                "data",
-                "systems",
-                "plain loop",
-                "ours, one core",
-                "ratio",
-                "`train`, two cores",
-                "ratio",
-                "two workers against one: `train`",
-                "Celery",
-                "same columns",
-                "largest gap",
-            )
+            header(*COLUMNS)
         for name in options.sources:
             compare(name, options.sample)
         if options.scaling:

@@ -1,5 +1,6 @@
 """Backups through the commands. tests/live/test_backups.py does the same into PostgreSQL."""
 
+import json
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -70,3 +71,14 @@ def test_restore_refuses_a_home_with_data_and_a_bad_file_changes_nothing(restore
         done = restored.run("restore", tmp_path / "bad", "--replace", check=False)
         assert (done.returncode, message in done.stderr) == (1, True)
     assert everything(restored) == before
+
+
+def test_what_sqlite_took_and_postgresql_would_not_is_dropped_from_a_released_backup(tmp_path):
+    database = zipfile.ZipFile(RELEASED[0]).extract("seatwise.sqlite3", tmp_path)
+    with closing(sqlite3.connect(database)) as connection, connection:
+        connection.execute("UPDATE admissions_upload SET options = ?", [json.dumps({"headers": {"a\0\ud800b": ""}})])
+    with zipfile.ZipFile(tmp_path / "backup", "w") as archive:
+        archive.write(database, "seatwise.sqlite3")
+    seatwise = Seatwise(tmp_path / "home")
+    seatwise.run("restore", tmp_path / "backup")
+    assert seatwise.evaluate("print(Upload.objects.first().options.headers)") == "{'ab': ''}"

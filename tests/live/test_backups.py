@@ -1,3 +1,7 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psycopg2
 import pytest
 
 from tests.support.contents import everything
@@ -40,3 +44,35 @@ for i in count():
     counts = "print(*(m.objects.filter(year=2000).count() for m in (Applicant, Choice, AuditEntry)))"
     [copied] = set(copy.evaluate(counts).split())
     assert 0 < int(copied) < int(seatwise.evaluate(counts).split()[0])
+
+
+@pytest.mark.parametrize("obstacle", ["deadlock", "lock timeout"])
+def test_a_restore_that_meets_a_job_at_work_never_blames_the_backup(campus, obstacle):
+    campus.run("restore", RELEASED[-1])
+    url = campus.environment["DATABASE_URL"]
+    with (
+        closing(psycopg2.connect(url)) as job,
+        closing(psycopg2.connect(url)) as observer,
+        ThreadPoolExecutor() as pool,
+    ):
+        observer.autocommit = True
+
+        def tables(condition):
+            with observer.cursor() as cursor:
+                cursor.execute(f"SELECT relname FROM pg_locks JOIN pg_class ON oid = relation WHERE {condition}")
+                return [name for (name,) in cursor]
+
+        job.cursor().execute("SET deadlock_timeout = '1min'")  # so that it is the restore that PostgreSQL stops
+        job.cursor().execute("SELECT * FROM django_session")
+        if obstacle == "lock timeout":
+            campus.environment["PGOPTIONS"] = "-c lock_timeout=200"
+            done = campus.run("restore", RELEASED[-1], "--replace", check=False)
+            assert (done.returncode, "lock timeout" in done.stderr, "damaged" in done.stderr) == (1, True, False)
+        else:
+            restoring = pool.submit(campus.run, "restore", RELEASED[-1], "--replace")
+            wait_for(lambda: tables("NOT granted"))
+            taken = tables("granted AND mode = 'AccessExclusiveLock' AND relkind = 'r'")
+            job.cursor().execute(f"SELECT * FROM {taken[0]}")
+            job.rollback()
+            assert "Restored" in restoring.result().stderr
+    assert campus.evaluate("print(Run.objects.filter(published=True).exists())") == "True"
