@@ -30,7 +30,7 @@ TINY = 1e-300  # keeps a row of no weight from a division by zero
 
 
 class Problem(NamedTuple):
-    """One fit. Weights, gradients and covariances have an entry for each of `terms`, the intercept first."""
+    """One fit. Weights, gradients and covariances have a position for each of `terms`, the intercept first."""
 
     design: np.ndarray  # design[term, row]: ones for the intercept, then each column's values
     terms: np.ndarray  # the terms of `design` that the model has
@@ -144,6 +144,7 @@ def eliminate(problem: Problem, costs: np.ndarray, stops: Stops) -> None:
 
 @compiled
 def _record(stops: Stops, stop: int, problem: Problem, solution: Solution) -> None:
+    """Write the model into row `stop`."""
     weights = _polished_weights(problem, solution)
     stops.reached[stop] = True
     for position in range(len(problem.terms)):
@@ -232,7 +233,7 @@ def _wald_factor(weights: np.ndarray, covariance: np.ndarray, position: int) -> 
 
 @inlined
 def _fill_in_wald_move(move: np.ndarray, problem: Problem, current: Solution, position: int) -> None:
-    """How that change would move each row's log-odds."""
+    """How dropping a term would move each row's log-odds, if the objective were quadratic."""
     covariance = current.curvature.covariance
     factor = _wald_factor(current.weights, covariance, position)
     _fill_in_combination(move, problem.design, problem.terms, covariance[position], factor)
@@ -242,7 +243,7 @@ def _fill_in_wald_move(move: np.ndarray, problem: Problem, current: Solution, po
 def _wald_hope(current: Solution, penalty: float, position: int, largest_move: float) -> float:
     """The lowest deviance that is likely without a term: Wald's quadratic estimate, less our doubt of it.
 
-    This is a rule of thumb and no bound, so once in a few hundred paths the cheapest column is overlooked.
+    This is a rule of thumb and no bound, so about once in 500 paths the cheapest column is overlooked.
     """
     weights = current.weights
     covariance = current.curvature.covariance
@@ -620,34 +621,34 @@ def _fill_in_products(result: np.ndarray, design: np.ndarray, terms: np.ndarray,
 def _weighted_products(design: np.ndarray, terms: np.ndarray, variance: np.ndarray) -> np.ndarray:
     """(design[terms] x variance) @ design[terms].T
 
-    It is symmetric, so only half is worked out, in blocks of four by four whose sums stay in the CPU's registers.
+    It is symmetric, so only half is worked out, in blocks of two by four whose sums stay in the CPU's registers.
     """
     size = len(terms)
     products = np.empty((size, size))
-    for top in range(0, size, 4):
-        down = _four_from(top, size)
-        for left in range(0, top + 1, 4):
+    for upper in range(0, size, 2):
+        lower = min(upper + 1, size - 1)
+        for left in range(0, upper + 1, 4):
             across = _four_from(left, size)
-            block = _block_of_products(design, _pick(terms, down), _pick(terms, across), variance)
+            across_terms = _pick(terms, across)
+            upper_sums, lower_sums = _block_of_products(design, terms[upper], terms[lower], across_terms, variance)
             for i in range(4):
-                for j in range(4):
-                    products[down[i], across[j]] = block[i][j]
-                    products[across[j], down[i]] = block[i][j]
+                products[upper, across[i]] = products[across[i], upper] = upper_sums[i]
+                products[lower, across[i]] = products[across[i], lower] = lower_sums[i]
     return products
 
 
 @compiled
 def _block_of_products(
-    design: np.ndarray, down: FourPositions, across: FourPositions, variance: np.ndarray
-) -> tuple[Four, Four, Four, Four]:
-    first = second = third = fourth = (0.0, 0.0, 0.0, 0.0)
+    design: np.ndarray, upper: int, lower: int, across: FourPositions, variance: np.ndarray
+) -> tuple[Four, Four]:
+    """The weighted products of the terms `upper` and `lower` with each of four others."""
+    a, b, c, d = across
+    upper_sums = lower_sums = (0.0, 0.0, 0.0, 0.0)
     for row in range(len(variance)):
-        values = (design[across[0], row], design[across[1], row], design[across[2], row], design[across[3], row])
-        first = _four_plus(first, variance[row] * design[down[0], row], values)
-        second = _four_plus(second, variance[row] * design[down[1], row], values)
-        third = _four_plus(third, variance[row] * design[down[2], row], values)
-        fourth = _four_plus(fourth, variance[row] * design[down[3], row], values)
-    return first, second, third, fourth
+        values = (design[a, row], design[b, row], design[c, row], design[d, row])
+        upper_sums = _four_plus(upper_sums, variance[row] * design[upper, row], values)
+        lower_sums = _four_plus(lower_sums, variance[row] * design[lower, row], values)
+    return upper_sums, lower_sums
 
 
 @compiled
