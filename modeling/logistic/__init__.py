@@ -3,6 +3,7 @@
 A fit minimises the negative log-likelihood plus penalty / 2 times the squared slopes. `solver` does the arithmetic.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 
 PENALTY = 0.01  # scikit-learn's C=100
 MAX_STEPS = 400  # a step moves the weights or renews the Hessian; real fits take fewer than 40
+CACHE_LINE = 8  # how many floats a CPU reads from memory at a time
 
 
 class NotConverged(ArithmeticError):
@@ -83,16 +85,17 @@ def fit_path(sample: Sample, costs: Sequence[float], penalty: float = PENALTY) -
 
     # Centred columns make a better conditioned Hessian. Only the intercept differs, and it is put right below.
     centre = sample.trials @ sample.x / sample.trials.sum()
-    design = np.ones((1 + sample.x.shape[1], len(sample.x)))
-    np.subtract(sample.x.T, centre[:, None], out=design[1:])
+    design = _blank_design(terms=1 + sample.x.shape[1], rows=len(sample.x))
+    np.subtract(sample.x.T, centre[:, None], out=design[1:, : len(sample.x)])
+    no_trials = np.zeros(design.shape[1] - len(sample.x))
     if not np.isfinite(np.vdot(design, design) + sample.successes.sum()):
         return [None] * (1 + len(costs))  # the compiled code must not meet NaN, infinity or squares that overflow
 
     problem = solver.Problem(
         design=design,
         terms=np.arange(len(design)),
-        successes=sample.successes.astype(float),
-        trials=sample.trials.astype(float),
+        successes=np.concatenate([sample.successes, no_trials]),
+        trials=np.concatenate([sample.trials, no_trials]),
         penalty=float(penalty),
         max_steps=MAX_STEPS,
     )
@@ -101,3 +104,16 @@ def fit_path(sample: Sample, costs: Sequence[float], penalty: float = PENALTY) -
     stops.weights[:, 0] -= stops.weights[:, 1:] @ centre
     succeeded = stops.reached & np.isfinite(stops.weights).all(axis=1)
     return [Fit(stops.weights[i], stops.kept[i, 1:]) if succeeded[i] else None for i in range(len(succeeded))]
+
+
+def _blank_design(terms: int, rows: int) -> np.ndarray:
+    """Ones for the intercept and zeros for the rest, with each term starting on a cache line, where it reads fastest.
+
+    That takes a few spare rows at the end. With no trials, they do not affect a fit.
+    """
+    padded_rows = CACHE_LINE * math.ceil(rows / CACHE_LINE)
+    memory = np.zeros(terms * padded_rows + CACHE_LINE)
+    start = -(memory.ctypes.data // memory.itemsize) % CACHE_LINE
+    design = memory[start : start + terms * padded_rows].reshape(terms, padded_rows)
+    design[0] = 1
+    return design
