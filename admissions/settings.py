@@ -142,19 +142,14 @@ AXES_USERNAME_CALLABLE = "admissions.web.middleware.attempted_account"
 AXES_CLIENT_IP_CALLABLE = "admissions.web.middleware.client_address"
 AXES_LOCKOUT_TEMPLATE = "account/locked.html"
 
+OIDC_ISSUER = env("OIDC_ISSUER", "")
 OIDC_RP_CLIENT_ID = env("OIDC_CLIENT_ID", "")
 OIDC_RP_CLIENT_SECRET = env("OIDC_CLIENT_SECRET", "")
 OIDC_OP_AUTHORIZATION_ENDPOINT = env("OIDC_AUTHORIZATION_ENDPOINT", "")
 OIDC_OP_TOKEN_ENDPOINT = env("OIDC_TOKEN_ENDPOINT", "")
 OIDC_OP_USER_ENDPOINT = env("OIDC_USERINFO_ENDPOINT", "")
 OIDC_OP_JWKS_ENDPOINT = env("OIDC_JWKS_ENDPOINT", "")
-OIDC_RP_SIGN_ALGO = "RS256"
-OIDC_USE_PKCE = True
-OIDC_CREATE_USER = False
-OIDC_TIMEOUT = 10
-LOGIN_REDIRECT_URL_FAILURE = "/login/?campus=refused"
-if OIDC_RP_CLIENT_ID:
-    AUTHENTICATION_BACKENDS.append("admissions.accounts.campus.CampusBackend")
+OIDC_TIMEOUT = 10  # seconds for each request to the provider
 
 # API
 
@@ -218,6 +213,5 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "axes": {"level": "ERROR"},  # its warnings name the account and the address
-        "mozilla_django_oidc": {"level": "ERROR"},
     },
 }

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from modeling.method import Settings
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Cost, header, installation, market_of, measure, row

@@ -28,12 +28,6 @@ def competition_rank(scores: np.ndarray) -> np.ndarray:
     return higher + 1
 
 
-def seat_shares(scores: np.ndarray, quota: float) -> np.ndarray:
-    """1 inside the top `quota` and 0 outside; a tie across the edge shares the seats left."""
-    higher, equal = count_higher_and_equal(scores)
-    return ((quota - higher) / equal).clip(0, 1)
-
-
 def auc_from_ranks(rank: np.ndarray, outcome: np.ndarray) -> float:
     """The area under the ROC curve, from `mean_rank`; NaN unless both outcomes occur."""
     positives = outcome.sum()

@@ -7,7 +7,7 @@ import tempfile
 
 os.environ["SEATWISE_HOME"] = tempfile.mkdtemp(prefix="seatwise-test-")
 atexit.register(shutil.rmtree, os.environ["SEATWISE_HOME"], ignore_errors=True)
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", SEATWISE_URL="", OIDC_CLIENT_ID="")
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", SEATWISE_URL="", OIDC_CLIENT_ID="", OIDC_ISSUER="")
 if not os.environ.get("TEST_ON_SERVICES"):
     os.environ.update(DATABASE_URL="", REDIS_URL="")
 

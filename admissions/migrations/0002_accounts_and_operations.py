@@ -10,6 +10,15 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="CampusIdentity",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("issuer", models.TextField()),
+                ("subject", models.TextField()),
+                ("tied_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="PasswordLink",
             fields=[
                 (
@@ -88,5 +97,16 @@ class Migration(migrations.Migration):
                 name="enrolled_was_offered",
                 violation_error_message="An applicant can enrol in one place only, and only where they were offered a seat.",
             ),
+        ),
+        migrations.AddField(
+            model_name="campusidentity",
+            name="user",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="campus_identity", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="campusidentity",
+            constraint=models.UniqueConstraint(fields=("issuer", "subject"), name="one_user_per_campus_account"),
         ),
     ]

@@ -1,5 +1,6 @@
 from admissions.models.applicants import Applicant, Choice, Decision, Quota, Spelling, Year
 from admissions.models.audit import AuditEntry
+from admissions.models.campus import CampusIdentity
 from admissions.models.catalogue import Department, Institution, Link, Place, Source
 from admissions.models.jobs import Job, JobData, Worker
 from admissions.models.people import PasswordLink, Role, Submission, User
@@ -9,7 +10,37 @@ from admissions.models.site import Memo, Site
 from admissions.models.uploads import HeaderAlias, Undo, Upload, UploadFile
 
 __all__ = [
-    "Applicant", "AuditEntry", "Choice", "Decision", "Department", "HeaderAlias", "Institution", "Job", "JobData", "Link", "Memo", "Method",
-    "Outcome", "PasswordLink", "Place", "Plan", "PlanEntry", "Quota", "Ranking", "Role", "Run", "Score", "Site", "Source", "Spelling",
-    "Submission", "Undo", "Upload", "UploadFile", "User", "Worker", "Year",
-]  # fmt: skip
+    "Applicant",
+    "AuditEntry",
+    "CampusIdentity",
+    "Choice",
+    "Decision",
+    "Department",
+    "HeaderAlias",
+    "Institution",
+    "Job",
+    "JobData",
+    "Link",
+    "Memo",
+    "Method",
+    "Outcome",
+    "PasswordLink",
+    "Place",
+    "Plan",
+    "PlanEntry",
+    "Quota",
+    "Ranking",
+    "Role",
+    "Run",
+    "Score",
+    "Site",
+    "Source",
+    "Spelling",
+    "Submission",
+    "Undo",
+    "Upload",
+    "UploadFile",
+    "User",
+    "Worker",
+    "Year",
+]

@@ -1,13 +1,12 @@
-from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
-from mozilla_django_oidc.views import OIDCAuthenticationCallbackView, OIDCAuthenticationRequestView
 
 from admissions.web.views import (
     account,
     backtest,
+    campus,
     catalogue,
     dashboard,
     data,
@@ -89,22 +88,11 @@ urlpatterns = [
     path("people/<int:user_id>/", people.person, name="person"),
     path("account/", account.account, name="account"),
     path("login/", account.Login.as_view(), name="login"),
+    path("oidc/authenticate/", campus.authenticate, name="campus-authenticate"),
+    path("oidc/callback/", campus.callback, name="campus-callback"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("setup/<str:token>/", account.setup, name="setup"),
     path("welcome/<uidb64>/<token>/", account.set_password, name="set-password"),
     path("language/", login_not_required(set_language), name="language"),
     path("health/", health.health, name="health"),
 ]
-if settings.OIDC_RP_CLIENT_ID:
-    urlpatterns += [
-        path(
-            "oidc/authenticate/",
-            login_not_required(OIDCAuthenticationRequestView.as_view()),
-            name="oidc_authentication_init",
-        ),
-        path(
-            "oidc/callback/",
-            login_not_required(OIDCAuthenticationCallbackView.as_view()),
-            name="oidc_authentication_callback",
-        ),
-    ]

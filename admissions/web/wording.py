@@ -58,6 +58,8 @@ AUDIT_SUBJECTS = {
     "password set": _("Set a password"),
     "token made": _("Made an API token"),
     "token ended": _("Ended an API token"),
+    "campus tied": _("Tied to a campus account"),
+    "campus untied": _("Untied from a campus account"),
     "person added": _("Added a person"),
     "person changed": _("Changed a person"),
     "person removed": _("Removed a person"),

@@ -3,8 +3,13 @@ import json
 DUMP = """
 import json
 from admissions.operations.backups import stored_models
+from admissions.core.formats import to_plain
+
+def plain(value):
+    return bytes(value).hex() if isinstance(value, bytes | memoryview) else to_plain(value)
+
 tables = {m._meta.db_table: list(m.objects.order_by("pk").values_list()) for m in stored_models()}
-print(json.dumps(tables, default=lambda v: bytes(v).hex() if isinstance(v, bytes | memoryview) else str(v)))
+print(json.dumps(tables, default=plain))
 """
 
 

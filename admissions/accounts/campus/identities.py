@@ -30,7 +30,7 @@ def untie(user: User, actor: str) -> None:
     for session in Session.objects.filter(expire_date__gt=timezone.now()):
         if session.get_decoded().get(SESSION_OWNER) == user.id:
             session.delete()
-    audit.record(actor, audit.Action.MANAGED, f"{user.email}: untied from campus sign-in")
+    audit.record(actor, audit.Action.MANAGED, "campus untied", person=user)
 
 
 def _tied_user(account: CampusAccount) -> User | None:
@@ -51,7 +51,7 @@ def _tie(user: User, account: CampusAccount) -> User:
     try:
         with transaction.atomic():
             CampusIdentity.objects.create(user=user, issuer=account.issuer, subject=account.subject)
-            audit.record(user.email, audit.Action.MANAGED, f"{user.email}: tied to campus sign-in")
+            audit.record(user.email, audit.Action.MANAGED, "campus tied", person=user)
     except IntegrityError:
         if _tied_user(account) != user:  # else the same account got there first, in another tab
             raise SignInRefused(Reason.TIED_TO_ANOTHER) from None

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from admissions.accounts import people
+from admissions.accounts.campus import configuration as campus_configuration
 from admissions.core.errors import Refused
 from admissions.management import base
 from admissions.operations.supervisor import supervise, web_command, worker_command
@@ -41,6 +42,8 @@ class Command(base.Command):
         )
         if token := people.setup_token():
             self.say(_("To become its admin, open %(link)s") % {"link": address + reverse("setup", args=[token])})
+        if problem := campus_configuration.problem():
+            self.say(problem)
         if options["no_worker"]:
             supervise([web_command(host, port)], tend_jobs=False)
         else:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required
@@ -16,6 +15,7 @@ from admissions.accounts import passwords, people
 from admissions.models import Role, Site, User
 from admissions.web.forms import EmailIsFree
 from admissions.web.guards import Request, for_everyone
+from admissions.web.views import campus
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 NEW_TOKEN = "new token"  # in the session, from making it until it has been shown
@@ -25,9 +25,7 @@ class Login(views.LoginView):
     template_name = "account/login.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(
-            campus=bool(settings.OIDC_RP_CLIENT_ID), no_admin=not people.has_admin(), **kwargs
-        )
+        return super().get_context_data(campus=campus.panel(self.request), no_admin=not people.has_admin(), **kwargs)
 
 
 class NewPasswordForm(SetPasswordForm):

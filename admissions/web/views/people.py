@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from admissions.accounts import audit, passwords, people
+from admissions.accounts.campus import identities
 from admissions.models import User
 from admissions.web.downloads import download
 from admissions.web.forms import refusals_shown_on, status_of
@@ -95,6 +96,9 @@ def _act_on_button(request: Request, user: User) -> HttpResponse | None:
     elif "end_tokens" in request.POST:
         passwords.end_tokens(user, actor)
         messages.success(request, _("The token no longer works."))
+    elif "untie" in request.POST:
+        identities.untie(user, actor)
+        messages.success(request, _("Untied. Their next campus sign-in ties them anew."))
     else:
         return None
     return redirect("person", user.id)

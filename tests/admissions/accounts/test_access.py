@@ -15,7 +15,7 @@ from tests.support.addresses import addresses, routes
 from tests.support.office import load, person, synthetic_files, train
 from tests.support.pages import figures, table_rows
 
-ANYBODY = "login setup set-password language health"
+ANYBODY = "login setup set-password language health campus-authenticate campus-callback"
 SIGNED_IN = "home about account logout api-departments api-schema"
 OUTPUTS = "standard-errors ranking-download api-ranking api-workings api-forecast"
 DEPARTMENT = f"""{OUTPUTS} ranking applicant workings trust planner compare plan plan-download plan-forecast plan-delete rivals rivals-download

@@ -10,11 +10,11 @@ from tests.support.office import PASSWORD, person
 from tests.support.provider import ABSENT
 
 MEMBER = "member@example.edu"
-TIED = (MEMBER, "managed", f"{MEMBER}: tied to campus sign-in")
+TIED = (MEMBER, "managed", "campus tied", MEMBER)
 
 
 def audit_log():
-    return list(AuditEntry.objects.order_by("id").values_list("actor", "action", "subject"))
+    return list(AuditEntry.objects.order_by("id").values_list("actor", "action", "subject", "person"))
 
 
 def test_the_first_sign_in_ties_and_grants_nothing(provider, new_browser):
@@ -78,7 +78,7 @@ def test_untying_ends_that_accounts_sessions_and_lets_another_be_tied(provider, 
     assert [each.user.is_authenticated for each in (browser, with_password, colleague)] == [False, True, True]
     provider.person |= {"sub": "subject-2", "email": MEMBER}
     assert new_browser().sign_in() == MEMBER
-    assert audit_log()[2:] == [("admin@example.edu", "managed", f"{MEMBER}: untied from campus sign-in"), TIED]
+    assert audit_log()[2:] == [("admin@example.edu", "managed", "campus untied", MEMBER), TIED]
 
 
 def test_a_removed_person_stays_out(provider, new_browser, member):
