@@ -8,9 +8,9 @@ from pathlib import Path
 
 
 def home() -> Path:
-    folder = Path(os.environ.get("SEATWISE_HOME") or "~/.local/share/seatwise").expanduser().resolve()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder
+    path = Path(os.environ.get("SEATWISE_HOME") or "~/.local/share/seatwise").expanduser().resolve()
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path
 
 
 def secret(name: str, length: int = 48) -> str:
@@ -23,3 +23,20 @@ def secret(name: str, length: int = 48) -> str:
             draft.flush()
             os.link(draft.name, path)
     return path.read_text()
+
+
+def folder(name: str) -> Path:
+    path = home() / name
+    path.mkdir(exist_ok=True)
+    return path
+
+
+def keep_writes_at_home() -> None:
+    """Have libraries put their temporary files and caches here, in this process and in those that it starts."""
+    tempfile.tempdir = str(folder("tmp"))
+    os.environ.update(
+        TMPDIR=tempfile.tempdir,
+        SQLITE_TMPDIR=tempfile.tempdir,
+        NUMBA_CACHE_DIR=str(folder("compiled")),
+        NUMBA_CACHE_LOCATOR_CLASSES="admissions.operations.compiled.HomeCacheLocator",
+    )

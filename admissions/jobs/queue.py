@@ -7,10 +7,12 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from admissions.jobs import disk
+from admissions.jobs.pulse import local_pulses
 from admissions.models import Job, Worker
 
 log = logging.getLogger(__name__)
@@ -30,12 +32,27 @@ def lease_start() -> datetime:
 
 
 def enqueue(kind: str, **fields: Any) -> None:
+    disk.require_room()
     Job.objects.create(kind=kind, **fields)
     transaction.on_commit(dispatch)
 
 
 def worker_alive() -> bool:
+    """Whether some worker has taken a task within the lease, or is doing one, and there is room for it to work."""
+    if disk.stops_jobs():
+        return False
+    # A long write to SQLite holds up the worker's row. Its workers are all on this machine, so ask them directly.
+    if connection.vendor == "sqlite" and any(pulse.beat_since(lease_start()) for pulse in local_pulses()):
+        return True
     return Worker.objects.filter(alive_at__gt=lease_start()).exists()
+
+
+def disk_filled_lately() -> bool:
+    """Whether a job has met a full disk within the lease, which is all that is known of PostgreSQL's."""
+    lately = Q(alive_at__gt=lease_start()) | Q(finished_at__gt=lease_start())
+    return Job.objects.filter(
+        lately, state__in=[Job.State.RUNNING, Job.State.FAILED], error=Job.Error.DISK_FULL
+    ).exists()
 
 
 def stalled(jobs: QuerySet[Job]) -> bool:
@@ -53,8 +70,7 @@ def dispatch() -> None:
     from admissions.jobs import broker  # Celery is slow to import, and a command without a server never needs it
 
     try:
-        for job_id in job_ids:
-            broker.send(job_id)
+        broker.send(*job_ids)
     except Exception as error:
         log.warning("The broker cannot be reached (%s); jobs stay queued", type(error).__name__)
     else:

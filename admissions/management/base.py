@@ -13,8 +13,10 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from admissions.core.errors import Refused
+from admissions.core.faults import DISK_FULL, is_disk_full
 from admissions.imports.messages import Problem
 from admissions.imports.understand import cells
+from admissions.jobs import disk
 from admissions.models import Run
 
 MIGRATION_LOCK = 0x5EA7
@@ -44,16 +46,13 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
+            disk.make_room_if_full()
             migrate()
             self.run(**options)
-        except Refused as refusal:
-            raise CommandError(str(refusal)) from refusal
-        except OSError as error:
-            raise CommandError(
-                ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
-            ) from error
-        except OperationalError as error:
-            raise CommandError(_("The database cannot be used: %(error)s") % {"error": error}) from error
+        except Exception as error:
+            if reason := _reason_for(error):
+                raise CommandError(reason) from error
+            raise
 
     def run(self, **options: Any) -> None:
         raise NotImplementedError
@@ -66,6 +65,21 @@ class Command(BaseCommand):
         if (message := f"{label}: {percent // 10 * 10}%") != self.last_progress:
             self.say(message)
         self.last_progress = message
+
+
+def _reason_for(error: Exception) -> str | None:
+    """None for an error that nobody expected."""
+    if isinstance(error, Refused):
+        return str(error)
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if is_disk_full(error):
+        return str(DISK_FULL)
+    if isinstance(error, OSError):
+        return error.strerror or str(error)
+    if isinstance(error, OperationalError):
+        return _("The database cannot be used: %(error)s") % {"error": error}
+    return None
 
 
 def migrate() -> None:

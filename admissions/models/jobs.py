@@ -27,6 +27,8 @@ class Job(models.Model):
 
     class Error(models.TextChoices):
         LOST = "lost", _("Its worker stopped three times. It may have run out of memory.")
+        DISK_FULL = "disk_full", _("The server's disk was full. Free some space, then try again.")
+        DATABASE = "database", _("It was tried three times, and the database failed. The worker's log says where.")
         CRASH = "crash", _("An unexpected error stopped it. The worker's log says where.")
         NO_APPLICANTS = "no_applicants", _("The year has no applicants. Upload its choice lists first.")
         NO_HISTORY = (
@@ -70,5 +72,7 @@ class JobData(models.Model):
 
 
 class Worker(models.Model):
+    """`alive_at` is when it last took a task or was seen doing one."""
+
     name = models.TextField(primary_key=True)
     alive_at = models.DateTimeField()

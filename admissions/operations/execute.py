@@ -1,63 +1,61 @@
 """Carry out one job, in a Celery worker or in a command."""
 
 import logging
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
-from django.conf import settings
 from django.db import Error, InterfaceError, OperationalError, connection
 from django.utils import timezone
 
-from admissions.jobs import queue
+from admissions.core.faults import is_disk_full
+from admissions.jobs import disk, queue
+from admissions.jobs.pulse import beating
 from admissions.models import Job
 from admissions.operations import handlers
 
-BEATS_PER_LEASE = 6
 log = logging.getLogger(__name__)
 
 
 def execute(job_id: int) -> None:
+    """Raises if the disk is too full to start the job or to say that it failed; it is then left to the sweeper."""
+    disk.require_room()
     job = queue.claim(job_id)
     if job is None:
         return
     with suppress(queue.Superseded):
         try:
-            with keeping_lease(job):
+            with beating(lambda: _renew_lease(job)):
                 handlers.work_on(job)
         except queue.Superseded:
             raise
-        except queue.JobFailed as failure:
-            handlers.fail(job, failure.args[0])
-        except (OperationalError, InterfaceError):
-            log.exception("Job %s lost the database, and will be tried again", job.id)
-            connection.close()
-            return
-        except Exception:
-            log.exception("Job %s failed", job.id)
-            handlers.fail(job, Job.Error.CRASH)
+        except Exception as error:
+            _handle_failure(job, error)
     queue.release_waiting()
 
 
-def seconds_between_beats() -> float:
-    return settings.JOB_LEASE.total_seconds() / BEATS_PER_LEASE
+def _renew_lease(job: Job) -> None:
+    with suppress(Error):
+        queue.attempt(job).update(alive_at=timezone.now())
+    connection.close()
 
 
-@contextmanager
-def keeping_lease(job: Job) -> Iterator[None]:
-    """Tell the sweeper, from a thread of its own, that the job is still being worked on."""
-    done = threading.Event()
+def _handle_failure(job: Job, error: Exception) -> None:
+    if isinstance(error, queue.JobFailed):
+        handlers.fail(job, error.args[0])
+    elif is_disk_full(error):
+        log.error("The disk is full. Job %s failed", job.id)
+        disk.make_room_if_full()
+        _note_cause(job, Job.Error.DISK_FULL)
+        handlers.fail(job, Job.Error.DISK_FULL)
+    elif isinstance(error, OperationalError | InterfaceError):
+        log.error("Job %s lost the database, and will be tried again", job.id, exc_info=error)
+        connection.close()
+        _note_cause(job, Job.Error.DATABASE)
+    else:
+        log.error("Job %s failed", job.id, exc_info=error)
+        handlers.fail(job, Job.Error.CRASH)
 
-    def beat() -> None:
-        while not done.wait(seconds_between_beats()):
-            with suppress(Error):
-                queue.attempt(job).update(alive_at=timezone.now())
-            connection.close()
 
-    thread = threading.Thread(target=beat, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
+def _note_cause(job: Job, error: str) -> None:
+    """The smallest of writes, so that the sweeper can give the true reason if it has to end the job."""
+    with suppress(Error):
+        queue.attempt(job).update(error=error)

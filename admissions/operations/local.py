@@ -1,7 +1,9 @@
 """Do jobs in a command's own processes, so that it needs no server. Running workers may take their share."""
 
+import errno
 import multiprocessing
 import signal
+import sys
 import time
 from collections.abc import Callable
 from multiprocessing.connection import wait
@@ -10,11 +12,13 @@ from multiprocessing.process import BaseProcess
 from django.db import connections
 from django.db.models import QuerySet
 
+from admissions.core.faults import disk_full_error, is_disk_full
 from admissions.models import Job
 from admissions.operations.execute import execute
 from admissions.operations.sweeper import sweep
 
 SECONDS_BETWEEN_LOOKS = 0.5
+DISK_FULL_STATUS = errno.ENOSPC
 
 
 def work_off(jobs: QuerySet[Job]) -> None:
@@ -30,7 +34,7 @@ def drain(jobs: QuerySet[Job], processes: int, meanwhile: Callable[[], None]) ->
     try:
         while jobs.filter(state__in=Job.OPEN).exists():
             sweep()
-            children = [child for child in children if child.is_alive()]
+            children = _still_working(children)
             wanted = min(processes - len(children), jobs.filter(state=Job.State.QUEUED).count())
             children += [_start_child(jobs) for _ in range(wanted)]
             meanwhile()
@@ -44,10 +48,23 @@ def drain(jobs: QuerySet[Job], processes: int, meanwhile: Callable[[], None]) ->
             child.join()
 
 
+def _still_working(children: list[BaseProcess]) -> list[BaseProcess]:
+    """Raises if one has ended for lack of room, since the next would too."""
+    alive = [child for child in children if child.is_alive()]
+    if any(child.exitcode == DISK_FULL_STATUS for child in children):
+        raise disk_full_error()
+    return alive
+
+
 def _start_child(jobs: QuerySet[Job]) -> BaseProcess:
     def work() -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command to answer
-        work_off(jobs)
+        try:
+            work_off(jobs)
+        except Exception as error:
+            if is_disk_full(error):
+                sys.exit(DISK_FULL_STATUS)
+            raise
         connections.close_all()
 
     connections.close_all()  # a connection must not cross a fork

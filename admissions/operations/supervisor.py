@@ -1,102 +1,101 @@
 """Keep the web server and the Celery worker running, and stop them together."""
 
 import logging
-import os
+import secrets
 import signal
 import socket
-import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from functools import partial
 
 from django.conf import settings
-from django.db import Error, connection
-from django.utils import timezone
 
-from admissions.models import Worker
-from admissions.operations import sweeper
+from admissions.jobs import broker
+from admissions.jobs.pulse import Pulse
+from admissions.operations.processes import SECONDS_TO_STOP, Server
+from admissions.operations.tender import tend_jobs
+from admissions.operations.watchdog import Watchdog
 
+WEB_TIMEOUT_SECONDS = 300
+SECONDS_BETWEEN_LOOKS = 0.25
 log = logging.getLogger(__name__)
 
+# Runs in a thread of its own until the event is set.
+Chore = Callable[[threading.Event], None]
 
-def web_command(host: str, port: int) -> list[str]:
+
+def web_server(host: str, port: int) -> Server:
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-    options = f"--workers {min(settings.CORES + 1, 8)} --threads 4 --preload --timeout 300 --graceful-timeout 2"
-    return [
-        sys.executable,
-        "-m",
-        "gunicorn",
-        "admissions.wsgi",
-        "--bind",
-        address,
-        *options.split(),
+    options = [
+        f"--bind={address}",
+        f"--workers={min(settings.CORES + 1, 8)}",
+        "--threads=4",
+        "--preload",
+        f"--timeout={WEB_TIMEOUT_SECONDS}",
+        "--graceful-timeout=2",
+        "--no-control-socket",  # it would go in the user's home
         "--log-level=warning",
     ]
+    return Server([sys.executable, "-m", "gunicorn", "admissions.wsgi", *options])
 
 
-def worker_command() -> list[str]:
-    options = f"--concurrency {settings.WORKERS} --without-gossip --without-mingle --without-heartbeat"
-    celery = [
-        sys.executable,
-        "-m",
-        "celery",
-        "--quiet",
-        "--app",
-        "admissions.operations.worker",
-        "worker",
-        *options.split(),
-    ]
-    return ["nice", "-n", "15", *celery]  # pages come first while a run takes every core
+def supervise(servers: list[Server], with_worker: bool) -> None:
+    """Run the servers until interrupted, and a worker if asked."""
+    if not with_worker:
+        _keep_running(servers, chores=[])
+        return
+    name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+    pulse, probe_queue = Pulse(name), broker.probe_queue_name(name)
+    worker = _celery_worker(name, [broker.job_queue_name(), probe_queue])
+    _keep_running([*servers, worker], chores=[Watchdog(worker, pulse, probe_queue).watch, partial(tend_jobs, name)])
+    pulse.forget()
 
 
-def _signal(process: subprocess.Popen[bytes], number: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, number)
+def _celery_worker(name: str, queues: list[str]) -> Server:
+    celery = [sys.executable, "-m", "celery", "--quiet", "--app=admissions.operations.worker", "worker"]
+    options = [f"--concurrency={settings.WORKERS}", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    environment = {
+        "SEATWISE_WORKER_NAME": name,
+        "SEATWISE_WORKER_QUEUES": " ".join(queues),
+        "C_FORCE_ROOT": "1",
+        "CELERY_SKIP_CHECKS": "1",
+    }
+    return Server(["nice", "-n", "15", *celery, *options], environment)  # pages come first while a run takes every core
 
 
-def _tend_jobs(name: str, stop: threading.Event) -> None:
+def _keep_running(servers: list[Server], chores: list[Chore]) -> None:
+    """A server that dies is started again. A job that is unfinished at the end is picked up at the next start."""
+    stop = _stop_on_signals()
+    for server in servers:
+        server.start()
+    threads = [threading.Thread(target=chore, args=[stop], daemon=True) for chore in chores]
+    for thread in threads:
+        thread.start()
     while not stop.is_set():
-        try:
-            Worker.objects.update_or_create(name=name, defaults={"alive_at": timezone.now()})
-            sweeper.sweep()
-            sweeper.refresh_reports_when_idle()
-        except Error:
-            log.warning("The database cannot be reached")
-            connection.close()
-        stop.wait(settings.JOB_LEASE.total_seconds() / 6)
-    with suppress(Error):
-        Worker.objects.filter(name=name).delete()
+        _restart_ended(servers)
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+    for server in servers:
+        server.process.terminate()
+    for server in servers:
+        server.wait_or_kill()
+    for thread in threads:
+        thread.join(SECONDS_TO_STOP)
 
 
-def supervise(commands: list[list[str]], tend_jobs: bool) -> None:
-    """Run until interrupted. A command that dies is started again, with whatever it left behind killed first."""
+def _restart_ended(servers: list[Server]) -> None:
+    for server in servers:
+        if (status := server.process.poll()) is not None:
+            log.warning("A server process ended with status %s; starting it again", status)
+            server.restart()
+
+
+def _stop_on_signals() -> threading.Event:
     stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # which is what `nohup` asks for
+        numbers.append(signal.SIGHUP)
+    for number in numbers:
         signal.signal(number, lambda *_: stop.set())
-    # A checkout is not installed, and may be started from any folder.
-    path = os.pathsep.join(filter(None, [str(settings.PACKAGE.parent), os.environ.get("PYTHONPATH")]))
-    environment = os.environ | {"PYTHONPATH": path, "C_FORCE_ROOT": "1", "CELERY_SKIP_CHECKS": "1"}
-
-    def start(command: list[str]) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(command, start_new_session=True, env=environment, stdin=subprocess.DEVNULL)
-
-    processes = [start(command) for command in commands]
-    tender = threading.Thread(target=_tend_jobs, args=(f"{socket.gethostname()}:{os.getpid()}", stop), daemon=True)
-    if tend_jobs:
-        tender.start()
-    while not stop.is_set():
-        time.sleep(0.5)
-        for i, process in enumerate(processes):
-            if process.poll() is not None and not stop.is_set():
-                log.warning("A server process ended with status %s; starting it again", process.returncode)
-                _signal(process, signal.SIGKILL)
-                processes[i] = start(commands[i])
-    for process in processes:
-        process.terminate()
-    for process in processes:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(3)
-        _signal(process, signal.SIGKILL)  # an unfinished job is picked up again at the next start
-    if tend_jobs:
-        tender.join(3)
+    return stop

@@ -26,9 +26,9 @@ def _rescue_silent_jobs() -> None:
             # A locked row belongs to a worker that is busy writing its results.
             job = silent.select_for_update(skip_locked=True).filter(id=job_id).first()
             if job and job.attempts < MOST_ATTEMPTS:
-                queue.attempt(job).update(state=Job.State.QUEUED, sent_at=None, progress=0)
+                queue.attempt(job).update(state=Job.State.QUEUED, sent_at=None, progress=0, error="")
             elif job:
-                handlers.fail(job, Job.Error.LOST)
+                handlers.fail(job, job.error or Job.Error.LOST)
 
 
 def refresh_reports_when_idle() -> None:

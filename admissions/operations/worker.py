@@ -1,10 +1,31 @@
-"""What a Celery worker loads: the application, with its one task."""
+"""What a Celery worker loads: the application, with its tasks. The supervisor names the worker and its queues."""
 
-from admissions.jobs.broker import TASK, app
+import logging
+import os
+
+from admissions.core.faults import is_disk_full
+from admissions.jobs.broker import PROBE_TASK, WORK_TASK, app, queue_named
+from admissions.jobs.pulse import Pulse, beating
+
+log = logging.getLogger(__name__)
+pulse = Pulse(os.environ["SEATWISE_WORKER_NAME"])
+app.conf.task_queues = [queue_named(name) for name in os.environ["SEATWISE_WORKER_QUEUES"].split()]
 
 
-@app.task(name=TASK)
+@app.task(name=PROBE_TASK)
+def probe() -> None:
+    pulse.beat()
+
+
+@app.task(name=WORK_TASK)
 def work(job_id: int) -> None:
-    from admissions.operations.execute import execute  # Celery loads this module before it has set Django up
+    pulse.beat()
+    with beating(pulse.beat):
+        from admissions.operations.execute import execute  # Celery loads this module before it has set Django up
 
-    execute(job_id)
+        try:
+            execute(job_id)
+        except Exception as error:
+            if not is_disk_full(error):
+                raise
+            log.warning("The disk is full. Job %s waits for room", job_id)

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from admissions.core import formats
 from admissions.core.code import code_digest
+from admissions.core.faults import skipped_if_disk_full
 from admissions.models import Memo
 
 Result = TypeVar("Result")
@@ -32,9 +33,10 @@ def remembered_part(
     values = {COMPLETE: True} | {name: formats.to_plain(result) for name, result in results.items()}
     # In the same order for everybody, so that two who write at once cannot deadlock.
     memos = [Memo(key=key, part=name, stamp=stamp, value=values[name]) for name in sorted(values)]
-    Memo.objects.bulk_create(
-        memos, update_conflicts=True, unique_fields=["key", "part"], update_fields=["stamp", "value"]
-    )
+    with skipped_if_disk_full("a report, which will be worked out again"):
+        Memo.objects.bulk_create(
+            memos, update_conflicts=True, unique_fields=["key", "part"], update_fields=["stamp", "value"]
+        )
     return results.get(part)
 
 

@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from admissions.core.errors import Refused
 from admissions.imports.uploads import check_size
+from admissions.jobs import disk
 
 
 def guard_request(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -22,6 +23,7 @@ def guard_request(get_response: Callable[[HttpRequest], HttpResponse]) -> Callab
             check_size(int(length) if (length := request.headers.get("Content-Length", "")).isdecimal() else 0)
         except Refused as refusal:
             return render(request, "refused.html", {"reason": refusal}, status=413)
+        disk.make_room_if_full()
         response = get_response(request)
         if request.headers.get("HX-Request") and response.status_code == 302:
             response = HttpResponseClientRefresh()  # the session has ended: do not swap the sign-in page into a panel
@@ -29,6 +31,11 @@ def guard_request(get_response: Callable[[HttpRequest], HttpResponse]) -> Callab
         return response
 
     return guard
+
+
+def disk_state(request: HttpRequest) -> dict[str, Callable[[], bool]]:
+    """For every template."""
+    return {"disk_stops_jobs": disk.stops_jobs}
 
 
 def client_address(request: HttpRequest) -> str:

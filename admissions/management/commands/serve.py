@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 
 from admissions.accounts import people
 from admissions.core.errors import Refused
+from admissions.core.faults import skipped_if_disk_full
 from admissions.management import base
-from admissions.operations.supervisor import supervise, web_command, worker_command
+from admissions.operations.supervisor import supervise, web_server
 
 
 class Command(base.Command):
@@ -30,10 +31,9 @@ class Command(base.Command):
                 % {"port": port, "error": error}
             ) from error
         self.prepare(options)
-        # Of Plotly's package we serve one script.
-        call_command(
-            "collectstatic", interactive=False, verbosity=0, ignore_patterns=["datasets", "templates", "widget*"]
-        )
+        with skipped_if_disk_full("static files"):
+            unused_by_us = ["datasets", "templates", "widget*"]  # of Plotly's package we serve one script
+            call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=unused_by_us)
         address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
         self.say(
             _("Seatwise is at %(address)s and keeps its files in %(home)s. Ctrl-C stops it.")
@@ -41,10 +41,7 @@ class Command(base.Command):
         )
         if token := people.setup_token():
             self.say(_("To become its admin, open %(link)s") % {"link": address + reverse("setup", args=[token])})
-        if options["no_worker"]:
-            supervise([web_command(host, port)], tend_jobs=False)
-        else:
-            supervise([web_command(host, port), worker_command()], tend_jobs=True)
+        supervise([web_server(host, port)], with_worker=not options["no_worker"])
 
     def prepare(self, options: dict[str, Any]) -> None:
         """For subclasses."""

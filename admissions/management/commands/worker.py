@@ -4,7 +4,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from admissions.management import base
-from admissions.operations.supervisor import supervise, worker_command
+from admissions.operations.supervisor import supervise
 
 
 class Command(base.Command):
@@ -14,4 +14,4 @@ class Command(base.Command):
         )
 
     def run(self, **options: Any) -> None:
-        supervise([worker_command()], tend_jobs=True)
+        supervise([], with_worker=True)
