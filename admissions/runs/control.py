@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 from admissions import VERSION
 from admissions.accounts import audit
 from admissions.core.errors import Refused
-from admissions.jobs import queue
+from admissions.jobs import disk, queue
 from admissions.models import Choice, Job, JobData, Run, Site
+from admissions.runs.progress import failure_warning
 from admissions.runs.settings import methods_for, settings_for
 from admissions.runs.staleness import Revisions
 
@@ -24,6 +25,7 @@ def start(year: int, method: str | None, owner: str, changes: Mapping[str, objec
     )
     if not Choice.objects.filter(year=year).exists():
         raise Refused(Job.Error.NO_APPLICANTS.label)
+    disk.require_room()
     if (going := _going_run(year)) and _gives_way(going, wanted):
         stop(going, Run.State.CANCELLED)
     try:
@@ -72,9 +74,11 @@ def cancel(run: Run, actor: str) -> None:
 
 
 @transaction.atomic
-def publish(run: Run, actor: str) -> None:
+def publish(run: Run, actor: str, accept_failures: bool = False) -> None:
     if run.state != Run.State.FINISHED:
         raise Refused(_("Only a finished run can be published."))
+    if not accept_failures and (warning := failure_warning(run)):
+        raise Refused(f"{warning} {_('Start a new run, or confirm that this one is to be published as it is.')}")
     Site.lock()
     Run.objects.filter(year=run.year, published=True).update(published=False)
     Run.objects.filter(id=run.id).update(published=True)

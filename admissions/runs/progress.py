@@ -1,6 +1,7 @@
 """How far a run has come, and which of its jobs failed."""
 
 from django.db.models import Count, Q
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from admissions.jobs import queue
@@ -44,3 +45,13 @@ def failures_of(run: Run) -> list[RunFailure]:
         RunFailure(job.department.name if job.department else None, job.solver, job.year, job.get_error_display())
         for job in failed
     ]
+
+
+def failure_warning(run: Run) -> str:
+    """What whoever publishes the run must be told first; empty if it lost no piece."""
+    failures = failures_of(run)
+    if not failures:
+        return ""
+    text = _("%(failed)s of this run's %(total)s parts failed, so some of its scores or its back-test are missing.")
+    causes = dict.fromkeys(failure.error for failure in failures)
+    return " ".join([text % {"failed": len(failures), "total": progress_of(run).total}, *causes])
