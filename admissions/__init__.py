@@ -1,3 +1,3 @@
-"""The Django project. Imports point one way; docs/architecture.md draws it."""
+"""The Django project. Imports point one way; docs/architecture.md says which."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -60,6 +60,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "admissions.web.middleware.disk_state",
             ],
             "builtins": [
                 "django.templatetags.i18n",

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from django.db.models import Q, QuerySet
 
+from admissions.core.faults import skipped_if_disk_full
 from admissions.models import Applicant, AuditEntry, Department, Plan, Run, Upload, User
 from admissions.models.audit import AuditDetails, Fact
 
@@ -24,7 +25,7 @@ def record(
     upload: Upload | None = None,
 ) -> None:
     """`actor` is an email address, or COMMAND_LINE. Neither `subject` nor `facts` ever names an applicant."""
-    AuditEntry.objects.create(
+    entry = AuditEntry(
         actor=actor,
         action=action,
         subject=subject,
@@ -34,6 +35,20 @@ def record(
         department=department,
         applicant=applicant,
         upload=upload,
+    )
+    if action in (Action.VIEWED, Action.DOWNLOADED):
+        with skipped_if_disk_full(lambda: _in_ids(entry)):
+            entry.save()
+    else:
+        entry.save()
+
+
+def _in_ids(entry: AuditEntry) -> str:
+    """For the server's log, which names nobody."""
+    user_id = User.objects.filter(email=entry.actor).values_list("id", flat=True).first()
+    return (
+        f"audit entry: user={user_id} {entry.action} {entry.subject} year={entry.year} "
+        f"department={entry.department_id} applicant={entry.applicant_id}"
     )
 
 

@@ -41,6 +41,10 @@ class NewRunSerializer(Input):
         return super().get_fields() | {setting.name: _setting_field(setting) for setting in ADJUSTABLE}
 
 
+class PublishSerializer(Input):
+    accept_failures = serializers.BooleanField(default=False, help_text="Needed for a run that has `failures`.")
+
+
 class RunSerializer(serializers.ModelSerializer[Run]):
     methods = serializers.ListField(child=serializers.ChoiceField(Method.values))
     settings = ResultField(Settings)
@@ -96,10 +100,10 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSetMix
         run = control.start(asked["year"], asked["method"], self.user.email, asked)
         return Response(RunDetailSerializer(run).data, status=202)
 
-    @extend_schema(request=None)
+    @extend_schema(request=PublishSerializer)
     @action(detail=True, methods=["post"])
     def publish(self, request: Request, pk: str) -> Response:
-        control.publish(self.get_object(), self.user.email)
+        control.publish(self.get_object(), self.user.email, PublishSerializer.read(request.data)["accept_failures"])
         return self.retrieve(request)
 
     @extend_schema(request=None)

@@ -85,6 +85,25 @@ class Migration(migrations.Migration):
                 ]
             ),
         ),
+        migrations.AlterField(
+            model_name="job",
+            name="error",
+            field=models.TextField(
+                blank=True,
+                choices=[
+                    ("lost", "Its worker stopped three times. It may have run out of memory."),
+                    ("disk_full", "The server's disk was full. Free some space, then try again."),
+                    ("database", "It was tried three times, and the database failed. The worker's log says where."),
+                    ("crash", "An unexpected error stopped it. The worker's log says where."),
+                    ("no_applicants", "The year has no applicants. Upload its choice lists first."),
+                    (
+                        "no_history",
+                        "No earlier year shows who was offered a seat and who enrolled. Upload a past year's decisions and outcomes.",
+                    ),
+                    ("no_ranking", "No department could be ranked."),
+                ],
+            ),
+        ),
         migrations.AlterConstraint(
             model_name="choice",
             name="enrolled_was_offered",

@@ -32,7 +32,7 @@ def start(year: int, method: str | None, owner: str, changes: Mapping[str, objec
         with transaction.atomic():
             wanted.save()
             queue.enqueue(Job.Kind.PREPARE, run=wanted)
-            audit.record(owner, audit.Action.TRAINED, f"#{wanted.id}", year=year)
+            audit.record(owner, audit.Action.TRAINED, facts=audit.facts_of_run(wanted), year=year)
     except IntegrityError:  # the database allows one running run for each year
         if (going := _going_run(year)) and _is_same_request(going, wanted):
             return going
@@ -70,19 +70,19 @@ def stop(run: Run, state: str) -> bool:
 def cancel(run: Run, actor: str) -> None:
     if not stop(run, Run.State.CANCELLED):
         raise Refused(_("This run has already ended."))
-    audit.record(actor, audit.Action.CANCELLED, f"#{run.id}", year=run.year)
+    audit.record(actor, audit.Action.CANCELLED, facts=audit.facts_of_run(run), year=run.year)
 
 
 @transaction.atomic
 def publish(run: Run, actor: str, accept_failures: bool = False) -> None:
-    if run.state != Run.State.FINISHED:
+    Site.lock()  # as deleting does
+    if not Run.objects.filter(id=run.id, state=Run.State.FINISHED).exists():
         raise Refused(_("Only a finished run can be published."))
     if not accept_failures and (warning := failure_warning(run)):
         raise Refused(f"{warning} {_('Start a new run, or confirm that this one is to be published as it is.')}")
-    Site.lock()
     Run.objects.filter(year=run.year, published=True).update(published=False)
     Run.objects.filter(id=run.id).update(published=True)
-    audit.record(actor, audit.Action.PUBLISHED, f"#{run.id}", year=run.year)
+    audit.record(actor, audit.Action.PUBLISHED, facts=audit.facts_of_run(run), year=run.year)
 
 
 def run_of(job: Job) -> Run:

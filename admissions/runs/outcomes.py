@@ -1,6 +1,7 @@
 """How a finished run fared once its year's outcomes came in. The run itself is never touched."""
 
 from admissions.core.code import code_digest
+from admissions.core.faults import skipped_if_disk_full
 from admissions.models import Choice, Outcome, Run, Score, Year
 from admissions.models.run_results import OutcomeReport
 from admissions.runs.market import load_market
@@ -16,7 +17,8 @@ def evaluate_against_outcomes(run: Run) -> dict[str, Evaluation]:
     if stored and stored.report.code == code_digest():
         return stored.report.evaluations
     report = OutcomeReport(code_digest(), _evaluate(run))
-    Outcome.objects.update_or_create(run=run, defaults={"revision": revision, "report": report})
+    with skipped_if_disk_full("a report, which will be worked out again"):
+        Outcome.objects.update_or_create(run=run, defaults={"revision": revision, "report": report})
     return report.evaluations
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
+from django.db import transaction
+
 from admissions.core import formats
 from admissions.core.code import code_digest
 from admissions.core.faults import skipped_if_disk_full
-from admissions.models import Memo
+from admissions.models import Memo, Site
 
 Result = TypeVar("Result")
 # The part that says that all others are stored, so that a missing one is known not to exist.
@@ -29,15 +31,21 @@ def remembered_part(
     stored = dict(Memo.objects.filter(key=key, stamp=stamp, part__in=[COMPLETE, part]).values_list("part", "value"))
     if COMPLETE in stored:
         return formats.from_plain(stored[part], shape) if part in stored else None
+    revision = Site.get().revision
     results = work()
     values = {COMPLETE: True} | {name: formats.to_plain(result) for name, result in results.items()}
-    # In the same order for everybody, so that two who write at once cannot deadlock.
-    memos = [Memo(key=key, part=name, stamp=stamp, value=values[name]) for name in sorted(values)]
     with skipped_if_disk_full("a report, which will be worked out again"):
+        _store([Memo(key=key, part=name, stamp=stamp, value=value) for name, value in values.items()], revision)
+    return results.get(part)
+
+
+@transaction.atomic
+def _store(memos: list[Memo], revision: int) -> None:
+    """Not if the data has changed since `revision`, or is changing: the memos may hold what has just been erased."""
+    if Site.objects.select_for_update(skip_locked=True).filter(revision=revision).exists():
         Memo.objects.bulk_create(
             memos, update_conflicts=True, unique_fields=["key", "part"], update_fields=["stamp", "value"]
         )
-    return results.get(part)
 
 
 def forget_those_of_other_code() -> None:

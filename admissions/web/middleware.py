@@ -6,13 +6,13 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRefresh
 
 from admissions.core.errors import Refused
 from admissions.imports.uploads import check_size
 from admissions.jobs import disk
+from admissions.web.views.errors import refusal
 
 
 def guard_request(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -21,8 +21,8 @@ def guard_request(get_response: Callable[[HttpRequest], HttpResponse]) -> Callab
             raise BadRequest
         try:  # before a byte of the body is read
             check_size(int(length) if (length := request.headers.get("Content-Length", "")).isdecimal() else 0)
-        except Refused as refusal:
-            return render(request, "refused.html", {"reason": refusal}, status=413)
+        except Refused as reason:
+            return refusal(request, reason, status=413)
         disk.make_room_if_full()
         response = get_response(request)
         if request.headers.get("HX-Request") and response.status_code == 302:

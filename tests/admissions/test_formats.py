@@ -4,7 +4,7 @@ import pytest
 from msgspec import ValidationError
 
 from admissions.core import formats
-from admissions.models import Memo, Outcome, Upload
+from admissions.models import Memo, Outcome, Site, Upload
 from admissions.models.previews import UploadOptions
 from admissions.runs import outcomes
 from admissions.storage import bulk, memos
@@ -35,6 +35,7 @@ def test_data_of_another_format_or_shape_is_never_taken_for_ours(stored, error):
 
 
 def test_a_remembered_report_outlives_neither_its_data_nor_its_code(monkeypatch):
+    Site.advance()
     answers = iter(range(10))
 
     def ask(revision):

@@ -17,7 +17,7 @@ from admissions.models import Run, Year
 from admissions.reports.ranked_list import by_department_name
 from admissions.runs import control
 from admissions.runs.deletion import delete_run
-from admissions.runs.progress import failures_of, progress_of
+from admissions.runs.progress import failure_warning, failures_of, progress_of
 from admissions.runs.rankings import rankings_to_show
 from admissions.runs.settings import ADJUSTABLE, TRAINABLE, Setting
 from admissions.runs.staleness import Revisions, is_stale
@@ -83,7 +83,8 @@ def finished_run(request: Request, run_id: int) -> Run:
 
 
 def run_page(request: Request, template: str, run: Run, tab: str, **context: Any) -> HttpResponse:
-    return render(request, template, {"run": run, "tab": tab, "stale": is_stale(run), **context})
+    heading = {"run": run, "tab": tab, "stale": is_stale(run), "failure_warning": failure_warning(run)}
+    return render(request, template, heading | context)
 
 
 @for_office
@@ -115,7 +116,7 @@ def run(request: Request, run_id: int) -> HttpResponse:
 @require_POST
 @for_admin
 def publish(request: Request, run_id: int) -> HttpResponse:
-    control.publish(get_object_or_404(Run, id=run_id), request.user.email)
+    control.publish(get_object_or_404(Run, id=run_id), request.user.email, "accept_failures" in request.POST)
     messages.success(request, _("Published. Committees now see this run."))
     return redirect("run", run_id)
 

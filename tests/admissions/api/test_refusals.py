@@ -41,3 +41,14 @@ def test_saving_a_plan_while_one_of_its_applicants_is_erased(university):
     with pytest.raises(Refused, match=draft.order[3]):
         planner.save(draft, "Ours")
     assert not Plan.objects.filter(year=2026).exists()
+
+
+def test_a_request_that_reaches_no_view_is_refused_in_json(client):
+    answers = [
+        client.get("/api/runs/?page=%00"),
+        client.get("/api/nothing/"),
+        client.post("/api/uploads/", CONTENT_LENGTH=str(2**30)),
+    ]
+    assert [(answer.status_code, list(answer.json())) for answer in answers] == [
+        (status, ["detail"]) for status in (400, 404, 413)
+    ]

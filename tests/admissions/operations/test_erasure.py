@@ -4,9 +4,11 @@ import pandas as pd
 import pytest
 
 from admissions.models import Applicant, Choice, Memo, Plan, Undo, Upload
+from admissions.operations import erasure
 from admissions.operations.backups import stored_models
 from admissions.runs.scope import Scope
 from admissions.seats.planner import Planner
+from admissions.storage.memos import remembered
 from tests.support.addresses import addresses
 from tests.support.office import exported, found, load, send, train
 
@@ -74,3 +76,15 @@ def test_a_year_is_not_stripped_before_its_placements_are_in(university, visit):
     page = visit(university.office).post("/years/2026/anonymise/", {"confirm": "2026"})
     assert (page.status_code, "placements are not in yet" in page.text) == (409, True)
     assert not Applicant.objects.filter(number__startswith="X").exists()
+
+
+def test_a_report_that_was_being_worked_out_during_a_strip_is_not_kept(university, pupil):
+    def report_overtaken_by_a_strip():
+        name = Applicant.objects.get(id=pupil.id).name
+        erasure.strip_year(2025, "")
+        return name
+
+    assert remembered("names", 1, report_overtaken_by_a_strip, str) == "Very Private"
+    assert tables_with("Very Private") == set()
+    remembered("names", 1, lambda: "worked out in peace", str)
+    assert tables_with("worked out in peace") == {"Memo"}
