@@ -19,10 +19,10 @@ log = logging.getLogger(__name__)
 
 def is_disk_full(error: BaseException) -> bool:
     """Whether this error, or one that led to it, is the system's, SQLite's or PostgreSQL's word for a full disk."""
-    return any(map(_says_disk_full, chain_of(error)))
+    return any(map(_says_disk_full, _chain_of(error)))
 
 
-def chain_of(error: BaseException) -> list[BaseException]:
+def _chain_of(error: BaseException) -> list[BaseException]:
     """The error, then the one that led to it, and so on."""
     chain = [error]
     while (earlier := chain[-1].__cause__ or chain[-1].__context__) and earlier not in chain:

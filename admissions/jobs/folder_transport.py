@@ -13,7 +13,7 @@ from kombu.utils.json import dumps
 
 
 class WholeMessageChannel(filesystem.Channel):
-    def _put(self, queue: str, payload: dict[str, Any], **options: Any) -> None:
+    def _put(self, queue: str, payload: dict[str, Any], **options: Any) -> None:  # type: ignore[override]
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4().hex}.draft")
         try:
             draft.write_text(dumps(payload))

@@ -9,6 +9,7 @@ from django.db import Error, connection
 from django.utils import timezone
 
 from admissions.core.faults import is_disk_full
+from admissions.core.home import folder
 from admissions.jobs import disk
 from admissions.jobs.pulse import Pulse, local_pulses, seconds_between_beats
 from admissions.models import Worker
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 
 def tend_jobs(worker_name: str, stop: threading.Event) -> None:
     pulse = Pulse(worker_name)
-    _forget_killed_workers()
+    _clear_leftovers()
     while not stop.is_set():
         has_started = pulse.last_beat() is not None
         try:
@@ -63,10 +64,15 @@ def _wait_for_first_beat(pulse: Pulse, stop: threading.Event) -> None:
             return
 
 
-def _forget_killed_workers() -> None:
+def _clear_leftovers() -> None:
+    """Of processes that were killed. A temporary file may hold part of an upload."""
     long_ago = timezone.now() - FORGOTTEN_AFTER
     for pulse in local_pulses():
         if not pulse.beat_since(long_ago):
             pulse.forget()
+    with suppress(OSError):
+        for path in folder("tmp").iterdir():
+            if path.is_file() and path.stat().st_mtime < long_ago.timestamp():
+                path.unlink()
     with suppress(Error):
         Worker.objects.filter(alive_at__lt=long_ago).delete()

@@ -9,7 +9,6 @@ import time
 from contextlib import suppress
 from datetime import datetime
 
-from admissions.core.faults import chain_of
 from admissions.jobs import broker
 from admissions.jobs.pulse import BEATS_PER_LEASE, Pulse, seconds_between_beats
 from admissions.operations.processes import Server
@@ -54,7 +53,7 @@ class Watchdog:
         try:
             broker.send_probe(self.probe_queue)
         except Exception as error:
-            fault = type(chain_of(error)[-1]).__name__
+            fault = type(error).__name__
             if fault != self.broker_fault:
                 log.warning("The broker takes no tasks (%s)", fault)
             self.unanswered_probes, self.broker_fault = 0, fault
