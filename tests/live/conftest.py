@@ -1,5 +1,6 @@
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -7,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from modeling import synthetic
 from tests.support.markets import SMALL
 from tests.support.office import PASSWORD
+from tests.support.site import FILES, TOKEN, Site
 from tests.support.stack import Seatwise, Services
 
 
@@ -75,3 +77,25 @@ def trained(campus, files):
     campus.evaluate(PEOPLE)
     with campus.serving():
         yield campus
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory):
+    """A backup with a published run and a person in each role, that run's rankings, and the admin's API token."""
+    folder = tmp_path_factory.mktemp("published")
+    FILES.write(folder / "files")
+    seatwise = Seatwise(folder / "home")
+    seatwise.run("load", folder / "files")
+    seatwise.run("train", "--year", 2026, "--method", "paper")
+    seatwise.run("publish", "--year", 2026)
+    token = seatwise.evaluate(PEOPLE + TOKEN)
+    seatwise.run("backup", folder / "backup")
+    rankings = seatwise.run("export", "rankings", "--year", 2026).stdout
+    return SimpleNamespace(backup=folder / "backup", rankings=rankings, token=token)
+
+
+@pytest.fixture
+def site(request, published):
+    """That backup, served. An indirect parameter names the installation's fixture."""
+    with Site(request.getfixturevalue(getattr(request, "param", "campus")), published).serving() as site:
+        yield site

@@ -41,6 +41,25 @@ def listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def make_certificate(folder: Path, address: str) -> tuple[Path, Path]:
+    """A self-signed certificate for that IP address, and its key."""
+    certificate, key = folder / f"{address}.pem", folder / f"{address}.key"
+    options = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=test"
+    files = ["-out", str(certificate), "-keyout", str(key)]
+    command = ["openssl", *options.split(), "-addext", f"subjectAltName=IP:{address}", *files]
+    subprocess.run(command, check=True, capture_output=True)
+    return certificate, key
+
+
+@contextmanager
+def running(*command: object) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
 class Services:
     """PostgreSQL and Redis, with their data in a temporary folder."""
 
@@ -48,7 +67,9 @@ class Services:
         self.folder = Path(tempfile.mkdtemp(prefix="seatwise-"))
         self.user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
         self.postgres_port, self.redis_port = free_port(), free_port()
+        self.postgres_url = f"postgres://seatwise@127.0.0.1:{self.postgres_port}"
         self.redis_url = f"redis://127.0.0.1:{self.redis_port}/0"
+        self.redis_socket = self.folder / "redis.sock"
 
     def __enter__(self) -> "Services":
         if self.user:
@@ -76,6 +97,7 @@ class Services:
 
     def start_redis(self) -> None:
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.redis_port), "--save", ""]
+        command += ["--unixsocket", str(self.redis_socket)]
         self.redis = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=self.folder)
         wait_for(lambda: listening(self.redis_port))
 
@@ -83,13 +105,16 @@ class Services:
         self.redis.kill()
         self.redis.wait()
 
-    def environment(self) -> dict[str, str]:
-        """The two URLs, for a new and empty database."""
-        server, name = f"postgres://seatwise@127.0.0.1:{self.postgres_port}", f"s{uuid.uuid4().hex}"
-        with closing(psycopg2.connect(f"{server}/postgres")) as connection:
+    def execute(self, sql: str) -> None:
+        with closing(psycopg2.connect(f"{self.postgres_url}/postgres")) as connection:
             connection.autocommit = True
-            connection.cursor().execute(f"CREATE DATABASE {name}")
-        return {"DATABASE_URL": f"{server}/{name}", "REDIS_URL": self.redis_url}
+            connection.cursor().execute(sql)
+
+    def environment(self, tablespace: str = "pg_default") -> dict[str, str]:
+        """The two URLs, for a new and empty database."""
+        name = f"s{uuid.uuid4().hex}"
+        self.execute(f"CREATE DATABASE {name} TABLESPACE {tablespace}")
+        return {"DATABASE_URL": f"{self.postgres_url}/{name}", "REDIS_URL": self.redis_url}
 
 
 class Seatwise:
@@ -97,6 +122,7 @@ class Seatwise:
 
     def __init__(self, home: Path, **environment: str) -> None:
         self.home, self.port = home, free_port()
+        self.log_path = home / "log"
         self.url = f"http://127.0.0.1:{self.port}"
         self.program = [sys.executable, str(ROOT / "manage.py")]
         self.environment = os.environ | {"SEATWISE_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""} | environment
@@ -116,7 +142,7 @@ class Seatwise:
     @contextmanager
     def started(self, *arguments: object) -> Iterator[subprocess.Popen[bytes]]:
         """A command that keeps running, until Ctrl-C at the end of the block. Its output goes to `log`."""
-        with (self.home / "log").open("ab") as log:
+        with self.log_path.open("ab") as log:
             command = [*self.program, *map(str, arguments)]
             process = subprocess.Popen(command, env=self.environment, cwd=self.home, stdout=log, stderr=log)
         try:
@@ -136,7 +162,7 @@ class Seatwise:
 
     @property
     def log(self) -> str:
-        return (self.home / "log").read_text()
+        return self.log_path.read_text()
 
 
 if __name__ == "__main__":
