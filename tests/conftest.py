@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,11 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--reference", type=Path, help="a folder with data/ and samples/, for the tests marked real")
+
+
+def pytest_collection_finish():
+    """Or the collector would walk through all the imported libraries again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

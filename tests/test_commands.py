@@ -57,12 +57,19 @@ def test_the_deployment_checks_are_clean_behind_tls(tmp_path):
     assert "no issues" in done.stdout
 
 
-@pytest.mark.parametrize(("locale", "word"), [("C", "Not published"), ("zh_TW.UTF-8", "未發布")])
-def test_messages_follow_the_locale_and_results_do_not(tmp_path, locale, word):
-    seatwise = Seatwise(tmp_path, LC_ALL=locale, PYTHONUTF8="0", PYTHONCOERCECLOCALE="0", PYTHONIOENCODING="utf-8")
-    synthetic.simulate(synthetic.Size(2, 100, 2)).write(tmp_path / "files")
-    seatwise.run("load", tmp_path / "files")
+@pytest.fixture(scope="module")
+def unpublished_home(tmp_path_factory):
+    seatwise = Seatwise(tmp_path_factory.mktemp("home"))
+    synthetic.simulate(synthetic.Size(2, 100, 2)).write(seatwise.home / "files")
+    seatwise.run("load", "files")
     seatwise.run("train", "--year", 2026, "--method", "paper")
+    return seatwise.home
+
+
+@pytest.mark.parametrize(("locale", "word"), [("C", "Not published"), ("zh_TW.UTF-8", "未發布")])
+def test_messages_follow_the_locale_and_results_do_not(unpublished_home, locale, word):
+    bare_locale = {"LC_ALL": locale, "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "utf-8"}
+    seatwise = Seatwise(unpublished_home, **bare_locale)
     done = seatwise.run("export", "rankings", "--year", 2026)
     assert word in done.stderr
     assert done.stdout.startswith("department,applicant,")

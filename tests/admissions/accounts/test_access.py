@@ -42,13 +42,13 @@ def refused(response):
 
 
 def ask(client, user, method, address):
-    """One request, which leaves no trace."""
+    """One request, whose changes are taken back. Those of a GET stay, since it only logs and remembers reports."""
     with transaction.atomic():
         client.logout()
         if user:
             client.force_login(user, "django.contrib.auth.backends.ModelBackend")
         response = getattr(client, method)(address)
-        transaction.set_rollback(True)
+        transaction.set_rollback(method != "get")
     return response
 
 
@@ -63,7 +63,9 @@ def test_each_visitor_gets_what_their_role_allows_and_no_more(university, client
     Applicant.objects.exclude(choices__department=theirs or 0).update(name="SECRET")
     leaks = set()
     for name, address in addresses(university.mine.id, 2025).items():
-        answers = {method: ask(client, user, method, address) for method in ("get", "post", "put", "patch", "delete")}
+        # To a page, the last three are all the same.
+        methods = ("get", "post", "put", "patch", "delete") if name.startswith("api") else ("get", "post", "put")
+        answers = {method: ask(client, user, method, address) for method in methods}
         answers = {method: response for method, response in answers.items() if response.status_code != 405}
         assert answers, name
         for method, response in answers.items():
