@@ -1,12 +1,11 @@
 """Standard errors of the published method's chosen systems. A run does not store them, so they are worked out on demand."""
 
-from modeling.paper.uncertainty import CoefficientEstimate, standard_errors
-
 from admissions.models import Link, Ranking
 from admissions.runs.market import load_market
 from admissions.storage import bulk
 from modeling.market import LINKS, ancestors
 from modeling.paper.report import Winner
+from modeling.paper.uncertainty import CoefficientEstimate, standard_errors
 
 
 def coefficient_estimates(ranking: Ranking, winner: Winner) -> list[CoefficientEstimate] | None:
