@@ -31,7 +31,10 @@ class PeopleTable(Table):
     name = Column(_("Name"))
     role = LabelColumn(_("Role"), labels=dict(Role.choices))
     departments = Column(_("Departments"))
-    last_login = TimeColumn(_("Last signed in"), pattern="%Y-%m-%d")
+    last_login = TimeColumn(_("Last signed in"), pattern="%Y-%m-%d", css="roomy")
+
+    class Meta:
+        attrs = {"class": "stacked"}
 
     def render_departments(self, value: Manager[Department], record: User) -> str:
         return ", ".join(department.name for department in value.all())
@@ -49,6 +52,9 @@ class LinksTable(Table):
 
     export_sequence = ("email", "name", "url")
 
+    class Meta:
+        attrs = {"class": "stacked"}
+
     def render_url(self, value: str, record: LinkRow) -> str:
         return format_html("<code>{}</code>", value)
 
@@ -62,6 +68,7 @@ class AuditTable(Table):
     subject = Column(_("What"))
 
     class Meta:
+        attrs = {"class": "stacked"}
         empty_text = _("Nothing matches.")
 
     def render_subject(self, value: str, record: AuditEntry) -> str:
@@ -71,7 +78,7 @@ class AuditTable(Table):
         if record.upload:
             about.append(truncatechars(", ".join(record.upload.names), LONGEST_FILE_NAMES))
         facts = "; ".join(map(_in_words, record.details.facts))
-        return format_html("{}{}", " ".join(str(part) for part in about if part), formatting.aside(facts))
+        return format_html("{}{}", " · ".join(str(part) for part in about if part), formatting.aside(facts))
 
 
 def _in_words(fact: Fact) -> str:
