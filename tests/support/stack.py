@@ -117,6 +117,12 @@ class Services:
         return {"DATABASE_URL": f"{self.postgres_url}/{name}", "REDIS_URL": self.redis_url}
 
 
+def as_in_a_terminal() -> None:
+    """Tests that run in the background or under nohup ignore these signals, and a command would inherit that."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Seatwise:
     """One installation, driven through its commands."""
 
@@ -144,13 +150,18 @@ class Seatwise:
         """A command that keeps running, until Ctrl-C at the end of the block. Its output goes to `log`."""
         with self.log_path.open("ab") as log:
             command = [*self.program, *map(str, arguments)]
-            process = subprocess.Popen(command, env=self.environment, cwd=self.home, stdout=log, stderr=log)
+            process = subprocess.Popen(
+                command, env=self.environment, cwd=self.home, stdout=log, stderr=log, preexec_fn=as_in_a_terminal
+            )
         try:
             yield process
         finally:
             with suppress(ProcessLookupError):
                 process.send_signal(signal.SIGINT)
-            process.wait(30)
+            try:
+                process.wait(30)
+            finally:
+                process.kill()
 
     @contextmanager
     def serving(self, *arguments: object) -> Iterator[subprocess.Popen[bytes]]:
