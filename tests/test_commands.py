@@ -74,3 +74,9 @@ def test_messages_follow_the_locale_and_results_do_not(unpublished_home, locale,
     assert word in done.stderr
     assert done.stdout.startswith("department,applicant,")
     assert "中國文學學系" in done.stdout
+
+
+def test_the_secret_key_and_the_time_zone_can_be_set(tmp_path):
+    seatwise = Seatwise(tmp_path, SEATWISE_SECRET_KEY="the same everywhere", SEATWISE_TIME_ZONE="America/Santiago")
+    printed = seatwise.evaluate("from django.conf import settings; print(settings.SECRET_KEY, settings.TIME_ZONE)")
+    assert (printed, (tmp_path / "secret-key").exists()) == ("the same everywhere America/Santiago", False)

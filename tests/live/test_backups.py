@@ -24,6 +24,18 @@ def test_moving_up_to_postgresql_and_back_keeps_everything(embedded, campus, tmp
 
 
 @pytest.mark.parametrize("where", ["campus", "embedded"])
+def test_a_database_of_the_first_release_is_migrated_in_place_by_any_command(request, where):
+    seatwise = request.getfixturevalue(where)
+    seatwise.run("restore", RELEASED[0])
+    before = everything(seatwise)
+    seatwise.run("migrate", "admissions", "0001")
+    seatwise.run("export", "rankings", "--year", 2026)
+    after = everything(seatwise)
+    assert after["admissions_auditentry"].pop()[3:5] == ["downloaded", "rankings"]
+    assert after == before
+
+
+@pytest.mark.parametrize("where", ["campus", "embedded"])
 def test_a_backup_is_of_one_moment_while_people_work(request, where, files, tmp_path):
     seatwise = request.getfixturevalue(where)
     seatwise.run("load", files)

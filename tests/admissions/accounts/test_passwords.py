@@ -5,6 +5,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
@@ -138,3 +139,19 @@ def test_forty_links_outlast_a_double_click_a_reload_and_a_switch_of_language(vi
     assert (works(first[1].url), works(again[0].url)) == (False, True)
     downloaded = read_csv(admin.get("/people/links.csv").content.decode("utf-8-sig"))
     assert downloaded.iloc[:, -1].tolist() == [row.url for row in again]
+
+
+def test_a_restore_signs_everybody_out_and_keeps_passwords_and_tokens(tmp_path):
+    member = person("member")
+    browser = signed_in(member)
+    token = new_token(browser)
+    backups.backup(tmp_path / "backup")
+    backups.restore(tmp_path / "backup", replace=True)
+    assert (browser.get("/about/").status_code, api_status(token)) == (302, 200)
+    assert User.objects.get().check_password(PASSWORD)
+
+
+def test_a_session_lasts_twelve_hours(client):
+    client.post("/login/", {"username": person("member").email, "password": PASSWORD})
+    left = Session.objects.get().expire_date - timezone.now()
+    assert timedelta(hours=11, minutes=59) < left <= timedelta(hours=12)

@@ -1,6 +1,9 @@
 import logging
+from datetime import timedelta
 
+from axes.models import AccessAttempt
 from django.test import Client
+from django.utils import timezone
 from knox.models import AuthToken
 
 from admissions.accounts import people
@@ -65,6 +68,8 @@ def test_guessing_locks_one_account_at_one_address_and_nobody_else():
         sign_in("member@example.edu" if i % 2 else "MEMBER@example.edu", "wrong")
     assert sign_in("member@example.edu") == 429
     assert sign_in("office@example.edu") == sign_in("member@example.edu", address="127.0.0.3") == 302
+    AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=10, seconds=1))
+    assert sign_in("member@example.edu") == 302
 
 
 def test_pages_carry_a_policy_and_are_not_cached(client):
