@@ -9,5 +9,6 @@ def signed_in(page, role):
     page.goto("/login/")
     page.fill("[name=username]", f"{role}@example.edu")
     page.fill("[name=password]", PASSWORD)
-    page.locator("main form button").click()
+    with page.expect_navigation():
+        page.locator("main form button").click()
     return page

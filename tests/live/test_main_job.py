@@ -17,7 +17,7 @@ COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
 def invited(admin, page, line):
     admin.goto("/people/")
-    admin.fill("#list", line)
+    admin.fill("[name=list]", line)
     press(admin, "Add all")
     page.goto(admin.locator("td code").inner_text())
     for name in ("new_password1", "new_password2"):

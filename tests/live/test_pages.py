@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.live.browsing import signed_in
 
 pytestmark = pytest.mark.live
+PARTS_OF_PAGES = ["standard-errors"]
 ADDRESSES = """
 import json
 from tests.support.addresses import addresses
@@ -22,7 +23,7 @@ def test_every_page(trained, new_page, locale, width, language):
     findings, charts, pages = [], 0, 0
     for name, address in json.loads(trained.evaluate(ADDRESSES)).items():
         probe = page.request.get(address)
-        if probe.status == 405 or "html" not in probe.headers["content-type"]:
+        if probe.status == 405 or "html" not in probe.headers["content-type"] or name in PARTS_OF_PAGES:
             continue
         page.goto(address)
         expect(page.locator(".chart.js-plotly-plot")).to_have_count(drawn := page.locator(".chart").count())
@@ -44,7 +45,7 @@ def test_a_member_gets_by_with_the_keyboard_and_can_switch_language(trained, new
     def tab_to_and_enter(text):
         for _ in range(40):
             page.keyboard.press("Tab")
-            if text in page.evaluate("document.activeElement.innerText"):
+            if text in page.evaluate("document.querySelector(':focus')?.innerText ?? ''"):
                 with page.expect_navigation():
                     page.keyboard.press("Enter")
                 return
@@ -54,3 +55,11 @@ def test_a_member_gets_by_with_the_keyboard_and_can_switch_language(trained, new
     expect(page.get_by_role("heading", level=1)).to_contain_text("115 學年度")
     tab_to_and_enter(page.locator("table.ranking tbody a").first.inner_text())
     expect(page.get_by_text("志願清單", exact=True)).to_be_visible()
+
+
+def test_standard_errors_appear_on_the_workings_page_when_asked_for(trained, new_page):
+    page = signed_in(new_page(trained), "member")
+    page.goto(json.loads(trained.evaluate(ADDRESSES))["workings"])
+    page.get_by_role("button", name="Work out the standard errors").dblclick()
+    expect(page.get_by_text("do not allow for the selection")).to_have_count(1, timeout=30_000)
+    expect(page.get_by_role("rowheader", name="Intercept")).to_be_visible()
