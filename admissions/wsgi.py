@@ -1,7 +1,13 @@
+import gc
 from importlib import import_module
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from admissions.web.charts.style import load_plotly
+
 application = get_wsgi_application()
-import_module(settings.ROOT_URLCONF)  # before the server forks, so that no visitor waits for imports
+# Before the server forks, so that no visitor waits for imports.
+import_module(settings.ROOT_URLCONF)
+load_plotly()
+gc.freeze()  # or the collector walks through all that is loaded, in the middle of some request

@@ -143,7 +143,8 @@ def _alike(old_name: str, new_name: str) -> bool:
     if old_name in new_name or new_name in old_name:
         return True
     least_likeness = LEAST_LATIN_LIKENESS if old_name.isascii() else LEAST_LIKENESS
-    return SequenceMatcher(None, old_name, new_name).ratio() >= least_likeness
+    matcher = SequenceMatcher(None, old_name, new_name)
+    return matcher.quick_ratio() >= least_likeness and matcher.ratio() >= least_likeness  # the first is a cheap ceiling
 
 
 def _record_correction(actor: str, subject: str, facts: Iterable[Fact] = ()) -> None:

@@ -1,5 +1,7 @@
 """How values are written on pages. Tables call these, and every template has them as filters and tags."""
 
+from functools import cache
+
 from django import template
 from django.utils.html import format_html, json_script
 from django.utils.translation import gettext as _
@@ -75,10 +77,13 @@ def aside(text: object) -> str:
 
 @register.simple_tag
 def bar(value: float | None) -> str:
-    if value is None:
-        return NOTHING
+    return NOTHING if value is None else _bar_markup(chance(value), round(100 * value))
+
+
+@cache  # a list has thousands of bars, and only about a hundred different ones
+def _bar_markup(text: str, width: int) -> str:
     markup = '<span class="chance"><b>{}</b><span class="bar"><i style="width:{}%"></i></span></span>'
-    return format_html(markup, chance(value), round(100 * value))
+    return format_html(markup, text, width)
 
 
 @register.simple_tag

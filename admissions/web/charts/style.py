@@ -113,3 +113,9 @@ def row_intervals(
 
 def diagonal() -> go.Scatter:
     return line([0, 1], [0, 1], showlegend=False, hoverinfo="skip", line=go.scatter.Line(color=GREY, width=1))
+
+
+def load_plotly() -> None:
+    """Plotly imports each of its classes at its first use, which would otherwise hold up some visitor."""
+    traces = [row_intervals([0], [0], [0], [""]), bars([0], [0]), go.Box(marker=go.box.Marker())]
+    figure(traces, x_axis(), y_axis(), shapes=[go.layout.Shape(line=go.layout.shape.Line())]).to_dict()
