@@ -44,6 +44,11 @@ def still_waiting() -> QuerySet[User]:
     return User.objects.filter(Q(password="") | Q(password__startswith=UNUSABLE_PASSWORD_PREFIX), last_login=None)
 
 
+def require_free_email(email: str, wanted_by: User) -> None:
+    if User.objects.filter(email__iexact=email).exclude(id=wanted_by.id).exists():
+        raise Refused(_("Somebody already has the address %(email)s.") % {"email": email})
+
+
 def _access_of(user: User) -> dict[str, object]:
     departments = ", ".join(user.departments.order_by("name").values_list("name", flat=True))
     return {"email": user.email, "name": user.name, "role": user.role, "departments": departments}
@@ -54,8 +59,7 @@ def save_person(user: User, actor: str, departments: Iterable[Department] | None
     """Add somebody or save their changes, and with `departments` replace theirs."""
     Site.lock()
     stored = User.objects.filter(id=user.id).first()
-    if User.objects.filter(email__iexact=user.email).exclude(id=user.id).exists():
-        raise Refused(_("Somebody already has the address %(email)s.") % {"email": user.email})
+    require_free_email(user.email, user)
     if stored and stored.is_admin and not user.is_admin:
         _require_another_admin(user)
     before = _access_of(stored) if stored else {}

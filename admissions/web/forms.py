@@ -8,11 +8,11 @@ from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.utils.translation import gettext_lazy as _
 
+from admissions.accounts import people
 from admissions.core.errors import Refused
 from admissions.imports import limits
 from admissions.imports.messages import Problem
 from admissions.imports.understand import cells
-from admissions.models import User
 
 REFUSED = "refused"
 
@@ -35,8 +35,10 @@ class EmailIsFree(forms.ModelForm):
 
     def clean_email(self) -> str:
         email = str(self.cleaned_data["email"]).lower()
-        if User.objects.filter(email__iexact=email).exclude(id=self.instance.id).exists():
-            raise forms.ValidationError(_("Somebody already has the address %(email)s.") % {"email": email})
+        try:
+            people.require_free_email(email, self.instance)
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
         return email
 
 
