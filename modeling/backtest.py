@@ -7,7 +7,7 @@ import pandas as pd
 from msgspec.structs import asdict, replace
 
 from modeling.frames import FrameSchema
-from modeling.market import Market
+from modeling.market import Market, settled_offers
 from modeling.paper.matching import enrolled_by_level, matching_performance
 from modeling.ranks import auc, mean_rank
 from modeling.results import (
@@ -39,7 +39,7 @@ JUDGED = FrameSchema(
 def outcomes(market: Market, year: int) -> pd.DataFrame:
     """OUTCOMES of `year`. A department that made no offers the year before has the university's yield as its baseline."""
     own = market.own()
-    earlier_offers = own[(own["year"] < year) & (own["offered"] == 1) & own["enrolled"].notna()]
+    earlier_offers = own[(own["year"] < year) & settled_offers(own["offered"], own["enrolled"])]
     last_offers = earlier_offers[earlier_offers["year"] == earlier_offers["year"].max()]
     last_yields = last_offers.groupby("department")["enrolled"].mean()
     applications = own[own["year"] == year]
@@ -96,7 +96,7 @@ def evaluate(judged: pd.DataFrame) -> Evaluation | None:
 
 
 def _settled_offers(judged: pd.DataFrame) -> pd.DataFrame:
-    return judged[(judged["offered"] == 1) & judged["enrolled"].notna()]
+    return judged[settled_offers(judged["offered"], judged["enrolled"])]
 
 
 def _measure_offers(offers: pd.DataFrame, auc: float | None, mp: float) -> Measures:

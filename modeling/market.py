@@ -127,6 +127,11 @@ def on_list(decision: np.ndarray) -> np.ndarray:
     return (decision == ACCEPTED) | (decision == WAITLISTED)
 
 
+def settled_offers(offered: np.ndarray | pd.Series, enrolled: np.ndarray | pd.Series) -> np.ndarray:
+    """Who was offered a seat and is known to have taken or declined it."""
+    return np.asarray((offered == 1) & ~np.isnan(enrolled))
+
+
 def with_implied_outcomes(market: Market) -> Market:
     """Fill the unknown `offered` and `enrolled` cells that follow from the known ones.
 

@@ -1,7 +1,8 @@
 """A piece of a run: arrays that one worker can solve alone, and their form as plain bytes."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,18 @@ class Piece:
     department: int | None
     arrays: Arrays
     replay: bool = False  # only scores are wanted, for a back-test
+
+
+@dataclass(frozen=True)
+class NamedArrays:
+    """For a dataclass whose fields are a piece's arrays."""
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        return cls(**arrays)
+
+    def to_arrays(self) -> Arrays:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
 def pack(arrays: Arrays) -> bytes:

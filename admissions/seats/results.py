@@ -7,6 +7,7 @@ from admissions.models import Decision, Run
 from admissions.runs.market import load_market
 from admissions.seats.dashboard import DepartmentRow, remembered_report
 from admissions.seats.intake import Intake
+from modeling.market import settled_offers
 from modeling.paper.matching import enrolled_by_level, matching_performance
 from modeling.results import LevelCounts
 
@@ -64,8 +65,8 @@ def _work_out_results(run: Run, intakes: list[Intake]) -> list[DepartmentResult]
     if not any((intake.listed["enrolled"] == 1).any() for intake in intakes):
         return []
     own = load_market(run.year, first_year=run.year).own()
-    settled_offers = own[(own["offered"] == 1) & own["enrolled"].notna()]
-    offered_by_department = settled_offers.groupby("department")["applicant"].agg(set)
+    settled = own[settled_offers(own["offered"], own["enrolled"])]
+    offered_by_department = settled.groupby("department")["applicant"].agg(set)
 
     results = []
     for intake in intakes:

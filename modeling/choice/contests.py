@@ -10,7 +10,7 @@ from modeling.choice.history import EASES
 from modeling.choice.offers import offer_chances
 from modeling.choice.standing import read_standing
 from modeling.choice.table import ChoiceTable
-from modeling.market import UNDECIDED
+from modeling.market import UNDECIDED, settled_offers
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def build_contests(table: ChoiceTable, columns: Columns, is_announced: np.ndarra
     decision = np.where(is_announced, table.decision, UNDECIDED)
     columns = columns | in_single_precision(read_standing(table, columns, decision))
 
-    is_settled_offer = (table.offered == 1) & ~np.isnan(table.enrolled)
+    is_settled_offer = settled_offers(table.offered, table.enrolled)
     rows = np.flatnonzero(table.is_ours & (~table.is_past | is_settled_offer))
     contest, rival_rows = table.pair_with_rivals(rows)
     rivals = Rivals(

@@ -1,14 +1,14 @@
 """One department's applications over the years that the method reads: the piece that a worker is given."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from modeling.market import ACCEPTED, UNDECIDED
-from modeling.pieces import Arrays
+from modeling.market import ACCEPTED, UNDECIDED, settled_offers
+from modeling.pieces import NamedArrays
 from modeling.ranker import Task
 from modeling.settings import Settings
 
@@ -17,7 +17,7 @@ TARGETS = ("AC", "EN")
 
 
 @dataclass(frozen=True)
-class History:
+class History(NamedArrays):
     """A department's applications, with its ancestors' for the years in which it has none. Unknown numbers are NaN."""
 
     feature_names: np.ndarray
@@ -58,13 +58,6 @@ class History:
             enrolled=applications["enrolled"].to_numpy(),
         )
 
-    @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "History":
-        return cls(**arrays)
-
-    def to_arrays(self) -> Arrays:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
     def of_year(self, year: int) -> "History":
         rows = self.year == year
         return replace(
@@ -91,8 +84,7 @@ class History:
 
     @property
     def is_settled_offer(self) -> np.ndarray:
-        """Who was offered a seat and is known to have taken or declined it."""
-        return (self.offered == 1) & ~np.isnan(self.enrolled)
+        return settled_offers(self.offered, self.enrolled)
 
     def outcome(self, target: str) -> np.ndarray:
         """For each application 1 or 0, or NaN where it is not known."""

@@ -4,14 +4,15 @@ It stands in where the paper's method has no ranking and the choice model was no
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from modeling.logistic import fit
+from modeling.market import settled_offers
 from modeling.paper.matching import levels
-from modeling.pieces import Arrays, Piece
+from modeling.pieces import NamedArrays, Piece
 from modeling.ranker import DepartmentScores, Task
 from modeling.settings import Settings
 
@@ -20,7 +21,7 @@ PENALTY = 10.0  # the ridge, on standardised features
 
 
 @dataclass(frozen=True)
-class Applications:
+class Applications(NamedArrays):
     """A row for each past offer whose outcome is known, and for each application of the scored year."""
 
     year: np.ndarray
@@ -30,19 +31,12 @@ class Applications:
     enrolled: np.ndarray
     features: np.ndarray  # the columns of `list_features`, in single precision to halve the piece
 
-    @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Applications":
-        return cls(**arrays)
-
-    def to_arrays(self) -> Arrays:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
 
 class PooledRanker:
     def split(self, task: Task) -> Iterator[Piece]:
         own = task.market.own()
         in_past_years = own["year"].isin(task.market.complete_years()[-YEARS:])
-        is_settled_offer = (own["offered"] == 1) & own["enrolled"].notna()
+        is_settled_offer = settled_offers(own["offered"], own["enrolled"])
         rows = own[(own["year"] == task.year) | (in_past_years & is_settled_offer)]
         applications = Applications(
             year=rows["year"].to_numpy(),
