@@ -3,7 +3,7 @@
 import pytest
 
 from modeling import synthetic
-from tests.support.markets import SMALL
+from tests.support.markets import TINY
 from tests.support.office import read_csv
 from tests.support.stack import Seatwise
 
@@ -11,17 +11,17 @@ from tests.support.stack import Seatwise
 @pytest.fixture(scope="module")
 def seatwise(tmp_path_factory):
     folder = tmp_path_factory.mktemp("files")
-    synthetic.simulate(SMALL).undecided().write(folder)
+    synthetic.simulate(TINY).undecided().write(folder)
     (folder / "README.md").write_text("Not a table.")
     site = Seatwise(tmp_path_factory.mktemp("home"))
-    assert "2026 quotas: 4 added" in site.run("load", folder).stdout
+    assert "2026 quotas: 2 added" in site.run("load", folder).stdout
     return site
 
 
-def test_train_publish_and_export_need_no_server(seatwise):
+def test_train_publish_and_export_need_no_server(seatwise, request):
     first = seatwise.run("train", "--year", 115).stdout.strip()
     seatwise.run("publish", "--year", 2026)
-    second = seatwise.run("train", "--year", 2026, "--method", "paper-aic").stdout.strip()
+    second = request.getfixturevalue("unpublished_run")
     export = seatwise.run("export", "rankings", "--year", 2026, "--method", "paper")
     assert f"Run {first}, Published" in export.stderr
     rankings, choices = read_csv(export.stdout), read_csv(seatwise.run("export", "choices", "--year", 2026).stdout)
@@ -38,8 +38,8 @@ def test_train_publish_and_export_need_no_server(seatwise):
     ("arguments", "message"),
     [
         ("load nowhere.csv", "nowhere.csv: No such file"),
-        ("train --year 2023", "No earlier year"),
-        ("publish --year 2024", "no finished run"),
+        ("train --year 2024", "No earlier year"),
+        ("publish --year 2025", "no finished run"),
         ("export choices --year 2001", "no applicants"),
     ],
 )
@@ -58,19 +58,14 @@ def test_the_deployment_checks_are_clean_behind_tls(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def unpublished_home(tmp_path_factory):
-    seatwise = Seatwise(tmp_path_factory.mktemp("home"))
-    synthetic.simulate(synthetic.Size(2, 100, 2)).write(seatwise.home / "files")
-    seatwise.run("load", "files")
-    seatwise.run("train", "--year", 2026, "--method", "paper")
-    return seatwise.home
+def unpublished_run(seatwise):
+    return seatwise.run("train", "--year", 2026, "--method", "paper-aic").stdout.strip()
 
 
 @pytest.mark.parametrize(("locale", "word"), [("C", "Not published"), ("zh_TW.UTF-8", "未發布")])
-def test_messages_follow_the_locale_and_results_do_not(unpublished_home, locale, word):
+def test_messages_follow_the_locale_and_results_do_not(seatwise, unpublished_run, locale, word):
     bare_locale = {"LC_ALL": locale, "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "utf-8"}
-    seatwise = Seatwise(unpublished_home, **bare_locale)
-    done = seatwise.run("export", "rankings", "--year", 2026)
+    done = Seatwise(seatwise.home, **bare_locale).run("export", "rankings", "--year", 2026, "--run", unpublished_run)
     assert word in done.stderr
     assert done.stdout.startswith("department,applicant,")
     assert "中國文學學系" in done.stdout

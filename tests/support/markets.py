@@ -6,6 +6,7 @@ from modeling.rankers import scoring_task
 from tests.support.frames import market_of_frames
 
 SMALL = synthetic.Size(departments=4, applications=700, years=4)
+TINY = synthetic.Size(departments=2, applications=150, years=3)  # where no figure matters
 
 
 def synthetic_market(size=SMALL, seed=0, change=lambda choices: choices):

@@ -4,6 +4,7 @@ import io
 import zipfile
 
 import pytest
+from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import F, Value
 from django.db.models.functions import Concat
@@ -11,7 +12,9 @@ from django.test.utils import CaptureQueriesContext
 
 from admissions.models import Applicant, AuditEntry, Choice, Department, Institution, Place, Plan, Site, User
 from admissions.runs import control
+from modeling import synthetic
 from tests.support.addresses import addresses, routes
+from tests.support.markets import TINY
 from tests.support.office import load, person, synthetic_files, train
 from tests.support.pages import figures, table_rows
 
@@ -44,9 +47,9 @@ def refused(response):
 def ask(client, user, method, address):
     """One request, whose changes are taken back. Those of a GET stay, since it only logs and remembers reports."""
     with transaction.atomic():
-        client.logout()
+        client.cookies.clear()
         if user:
-            client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+            client.force_login(user, settings.SIGN_IN_BACKEND)
         response = getattr(client, method)(address)
         transaction.set_rollback(method != "get")
     return response
@@ -190,7 +193,7 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(university, visit):
         return found
 
     before = counts()
-    files = synthetic_files()
+    files = synthetic_files(synthetic.simulate(TINY).undecided())
     more = {name: frame.assign(department=frame["department"] + "乙組") for name, frame in files.items()}
     both = [
         files["choices.csv"].assign(applicant=lambda c: c["applicant"] + "0"),

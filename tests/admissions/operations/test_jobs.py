@@ -11,6 +11,8 @@ from admissions.operations import handlers
 from admissions.operations.execute import execute
 from admissions.operations.sweeper import sweep
 from admissions.runs import control
+from modeling import synthetic
+from tests.support.markets import TINY
 from tests.support.office import load, person, send, synthetic_files, train, work
 
 
@@ -21,7 +23,7 @@ def go_silent():
 
 @pytest.fixture
 def run():
-    load(synthetic_files())
+    load(synthetic_files(synthetic.simulate(TINY).undecided()))
     return control.start(2026, "paper-bic", "")
 
 

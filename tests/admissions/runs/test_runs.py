@@ -10,7 +10,7 @@ from admissions.runs.progress import failures_of
 from admissions.runs.staleness import is_stale
 from modeling import synthetic
 from modeling.paper.search import PaperRanker
-from tests.support.markets import SMALL
+from tests.support.markets import SMALL, TINY
 from tests.support.office import exported, load, synthetic_files, train, work
 
 FILES = synthetic.simulate(SMALL)
@@ -121,11 +121,12 @@ def test_starting_twice_gives_one_run_and_cancelling_leaves_nothing():
 
 
 def test_a_replay_is_reused_only_on_unchanged_data():
-    load(synthetic_files())
+    files = synthetic.simulate(TINY).undecided()
+    load(synthetic_files(files))
     first, second = train(), train()
     assert first.backtest == second.backtest != {}
     assert not second.jobs.filter(year=2025, attempts__gt=0).exists()
-    load({"moved.csv": FILES.choices.query("year == 2024").assign(location="花蓮縣")})
+    load({"moved.csv": files.choices.query("year == 2024").assign(location="花蓮縣")})
     assert train().jobs.filter(year=2025, attempts__gt=0).exists()
 
 
