@@ -1,10 +1,9 @@
 """How values are written on pages. Tables call these, and every template has them as filters and tags."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from django import template
 from django.utils.html import format_html, json_script
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from plotly.graph_objects import Figure
 
@@ -94,11 +93,8 @@ def level(value: int) -> str:
 
 @register.simple_tag
 def decision(value: str, position: int | None = None, pool: str = "") -> str:
-    return _decision_markup(value, position, pool, get_language()) if value else NOTHING
-
-
-@lru_cache(maxsize=20_000)  # the planner writes the same few thousand again at every keystroke
-def _decision_markup(value: str, position: int | None, pool: str, _language: str) -> str:
+    if not value:
+        return NOTHING
     return tag(" ".join(str(part) for part in (pool, Decision(value).label, position) if part), value)
 
 

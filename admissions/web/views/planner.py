@@ -27,6 +27,8 @@ from admissions.web.queries import integer_param, requested_scope
 from admissions.web.tables.seats import PlanTable
 from admissions.web.wording import NOT_MERIT
 
+ROWS_AT_FIRST = 500  # of a longer list, since the answer is written again at every keystroke
+
 
 class PlanForm(forms.Form):
     order = forms.CharField(
@@ -68,7 +70,7 @@ def _answer_form(request: Request, planner: Planner, plan: Plan | None) -> HttpR
     context: dict[str, object] = {}
     try:
         draft = form.draft(planner)
-        context = _answer_context(planner, draft)
+        context = _answer_context(planner, draft, whole_list="whole_list" in request.POST)
         if "save" in request.POST and not request.FILES:
             return _save(request, planner, form, draft, plan if request.POST["save"] == "same" else None)
     except Refused as refusal:
@@ -101,12 +103,14 @@ def _as_lines(planner: Planner, numbers: Iterable[str]) -> str:
     return "".join(f"{number}\t{planner.names[number]}\n" for number in numbers)
 
 
-def _answer_context(planner: Planner, draft: Draft) -> dict[str, object]:
+def _answer_context(planner: Planner, draft: Draft, whole_list: bool = False) -> dict[str, object]:
     answer = planner.answer(draft)
+    shown = draft.list_end if whole_list else min(draft.list_end, ROWS_AT_FIRST)
     hidden = () if answer.forecast else PlanTable.MODEL_OUTPUTS
     return {
         "forecast": answer.forecast,
-        "table": PlanTable(answer.rows[: draft.list_end], exclude=hidden, shows_probabilities=not hidden),
+        "table": PlanTable(answer.rows[:shown], exclude=hidden, shows_probabilities=not hidden),
+        "not_shown": draft.list_end - shown,
         "ordered": len(draft.order),
         "unordered": len(planner.names) - len(draft.order),
         "curve": fill_curves({"": answer.forecast}) if answer.forecast else None,

@@ -6,7 +6,7 @@ import pytest
 
 from admissions.models import Choice, Plan
 from tests.support.office import load, stored
-from tests.support.pages import figures
+from tests.support.pages import figures, table_rows
 
 
 @pytest.fixture
@@ -100,3 +100,10 @@ def test_a_plan_alters_no_decision_until_its_download_is_imported(client, path, 
         pytest.approx(planned["chance_full"], abs=1e-4),
     )
     assert len(openpyxl.load_workbook(io.BytesIO(client.get(f"{address}forecast.xlsx").content)).sheetnames) == 2
+
+
+def test_a_long_list_is_shown_whole_when_that_is_asked_for(client, path, numbers, monkeypatch):
+    monkeypatch.setattr("admissions.web.views.planner.ROWS_AT_FIRST", 25)
+    at_first = client.post(path, form(numbers))
+    assert (len(table_rows(at_first)), "Show the other 35" in at_first.text) == (25, True)
+    assert len(table_rows(client.post(path, form(numbers, whole_list="")))) == 60
