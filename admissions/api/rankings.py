@@ -14,12 +14,12 @@ from admissions.accounts import access
 from admissions.accounts.audit import Action
 from admissions.api.base import RunQuery, View
 from admissions.api.schema import PAGING, Page, ResultField, answers
-from admissions.core import formats
 from admissions.models import Choice, Department, Ranking
 from admissions.reports.explanations import ReadableExplanation, explain_score
 from admissions.reports.ranked_list import (
     SORTS,
     RankedApplicant,
+    RankedApplicants,
     ScoreFilter,
     ranked_scores,
     search_scores,
@@ -85,8 +85,7 @@ class RankedList(View):
         if not query.is_valid():
             raise translate_validation(query.errors)
         scope.record(Action.VIEWED, "ranking")
-        rows = self.paginate_queryset(query.qs.values_list(*RankedApplicant.__struct_fields__)) or []
-        return self.get_paginated_response(formats.to_plain([RankedApplicant(*row) for row in rows]))
+        return self.respond_with_page(RankedApplicants(query.qs))
 
 
 class ChoiceSerializer(serializers.ModelSerializer[Choice]):

@@ -27,8 +27,6 @@ from admissions.models import (
 from admissions.storage import bulk
 from admissions.storage.leftovers import delete_unused_applicants
 
-DEPARTMENTS_AT_A_TIME = 500
-
 
 def write_proposal(proposal: Proposal, upload: Upload) -> None:
     changes = [year.change for year in proposal.years if not year.change.is_empty()]
@@ -87,7 +85,7 @@ def _create_departments(entries: list[Entry]) -> None:
     Institution.objects.bulk_create(new_schools.values())
     for entry in entries:
         entry.department.institution = entry.school
-    Department.objects.bulk_create([entry.department for entry in entries], DEPARTMENTS_AT_A_TIME)
+    Department.objects.bulk_create([entry.department for entry in entries], traits.DEPARTMENTS_AT_A_TIME)
 
 
 def write_year(change: YearChange, saved_ids: Mapping[int, int]) -> None:

@@ -74,6 +74,19 @@ def ranked_applicants(scores: QuerySet[Any]) -> list[RankedApplicant]:
     return [RankedApplicant(*row) for row in scores.values_list(*RankedApplicant.__struct_fields__)]
 
 
+class RankedApplicants:
+    """`ranked_applicants` for a paginator, which counts the rows and then reads one slice of them."""
+
+    def __init__(self, scores: QuerySet[Any]) -> None:
+        self.scores = scores
+
+    def __len__(self) -> int:
+        return self.scores.count()
+
+    def __getitem__(self, page: slice) -> list[RankedApplicant]:
+        return ranked_applicants(self.scores[page])
+
+
 def by_department_name(rankings: Iterable[Ranking]) -> list[RankedApplicant]:
     """Everybody on several departments' lists."""
     return sorted(ranked_applicants(ranked_scores(rankings)), key=lambda row: row.department_name)

@@ -31,6 +31,12 @@ DECISION_ORDER = {"accepted": 0, "waitlisted": 1}
 Columns = dict[str, list[int]]
 
 
+class NotAnApplicant(Refused):
+    def __init__(self, written: str) -> None:
+        text = _("“%(value)s” is not an applicant of this department.")
+        super().__init__(text % {"value": written[:QUOTED_OF_CELL]})
+
+
 def pasted_rows(text: str) -> list[Row]:
     rows = []
     for row_number, line in enumerate(text.splitlines()[: MOST_ROWS + 1], 1):
@@ -126,7 +132,7 @@ def _new_applicant(row: Row, column: int, known: dict[str, str], seen: Container
     number = _applicant(row, column, known)
     if number is None:
         written = row.cells[column] if column < len(row.cells) else " ".join(row.cells)
-        raise Refused(_("“%(value)s” is not an applicant of this department.") % {"value": written[:QUOTED_OF_CELL]})
+        raise NotAnApplicant(written)
     if number in seen:
         raise Refused(_("%(value)s is on an earlier line too.") % {"value": number})
     return number

@@ -19,6 +19,7 @@ from admissions.models import Method, Plan, PlanEntry, Site
 from admissions.runs.scope import Scope
 from admissions.seats.drafts import Draft, drafts_of
 from admissions.seats.intake import Intake, load_intake
+from admissions.seats.orders import NotAnApplicant
 from admissions.storage import bulk
 from admissions.storage.leftovers import delete_unused_applicants
 from modeling.seats.forecast import Outlook
@@ -130,7 +131,7 @@ class Planner:
         Site.lock()  # so that nobody is erased between here and the end
         still_here = set(self.scope.applications.values_list("applicant__number", flat=True))
         if gone := [number for number in draft.order if number not in still_here]:
-            raise Refused(_("“%(value)s” is not an applicant of this department.") % {"value": gone[0]})
+            raise NotAnApplicant(gone[0])
         fewest = max(min(self.intake.quota.quota if self.intake.quota else 1, len(self.names)), 1)
         if len(draft.order) < fewest:
             raise Refused(_("Put at least %(number)s applicants in order before you save.") % {"number": fewest})

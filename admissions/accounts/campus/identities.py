@@ -1,5 +1,6 @@
 """Whose a campus account is: found by email address once, and by issuer and subject from then on."""
 
+from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
@@ -17,7 +18,7 @@ SESSION_OWNER = "campus_user_id"
 def sign_in(request: HttpRequest, account: CampusAccount) -> None:
     """Not through `auth.authenticate`, where every refusal counts towards a lockout: there is nothing to guess here."""
     user = _tied_user(account) or _tie(_added_user(account), account)
-    auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
+    auth.login(request, user, settings.SIGN_IN_BACKEND)
     request.session[SESSION_OWNER] = user.id
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required
@@ -17,7 +18,6 @@ from admissions.web.forms import EmailIsFree
 from admissions.web.guards import Request, for_everyone
 from admissions.web.views import campus
 
-BACKEND = "django.contrib.auth.backends.ModelBackend"
 NEW_TOKEN = "new token"  # in the session, from making it until it has been shown
 
 
@@ -49,7 +49,7 @@ set_password = views.PasswordResetConfirmView.as_view(
     form_class=NewPasswordForm,
     token_generator=StoredLinks(),
     post_reset_login=True,
-    post_reset_login_backend=BACKEND,
+    post_reset_login_backend=settings.SIGN_IN_BACKEND,
     success_url="/",
 )
 
@@ -70,7 +70,7 @@ def setup(request: Request, token: str) -> HttpResponse:
     if form.is_valid():
         admin = form.save(commit=False)
         people.save_person(admin, actor=admin.email)
-        auth.login(request, admin, BACKEND)
+        auth.login(request, admin, settings.SIGN_IN_BACKEND)
         return redirect("home")
     return render(request, "account/setup.html", {"form": form})
 
