@@ -37,12 +37,13 @@ JUDGED = FrameSchema(
 
 
 def outcomes(market: Market, year: int) -> pd.DataFrame:
-    """OUTCOMES of `year`. A department that made no offers the year before has the university's yield as its baseline."""
+    """OUTCOMES of `year`. A department that made no offers the year before, nor its ancestors, has the university's yield."""
     own = market.own()
     earlier_offers = own[(own["year"] < year) & settled_offers(own["offered"], own["enrolled"])]
     last_offers = earlier_offers[earlier_offers["year"] == earlier_offers["year"].max()]
-    last_yields = last_offers.groupby("department")["enrolled"].mean()
     applications = own[own["year"] == year]
+    histories = market.histories(year, pd.concat([last_offers, applications]))
+    last_yields = {department: rows.loc[rows["year"] < year, "enrolled"].mean() for department, rows in histories}
     baseline = applications["department"].map(last_yields).astype(float).fillna(last_offers["enrolled"].mean())
     return OUTCOMES.conform(applications.assign(baseline=baseline))
 
@@ -93,6 +94,13 @@ def evaluate(judged: pd.DataFrame) -> Evaluation | None:
     )
     university = UniversityMeasures(**asdict(overall), departments=len(each), swing=swing, locations=locations)
     return Evaluation(university, departments)
+
+
+def measure_together(judged: pd.DataFrame, departments: list[int]) -> DepartmentMeasures | None:
+    """As one department, for the one that continues them."""
+    applications = judged[judged["department"].isin(departments)]
+    offers = _settled_offers(applications)
+    return _measure_department(applications, offers) if len(offers) else None
 
 
 def _settled_offers(judged: pd.DataFrame) -> pd.DataFrame:

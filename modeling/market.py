@@ -11,8 +11,12 @@ from modeling.frames import FrameSchema
 
 DECISIONS = ("accepted", "waitlisted", "rejected", "withdrawn")
 UNDECIDED, ACCEPTED, WAITLISTED, REJECTED, WITHDRAWN = range(5)
+DECISION_CODES = {name: code for code, name in enumerate(("", *DECISIONS))}
+# Of somebody who stands on two of a department's lists, the entry that counts has the first of these. "" is undecided.
+DECISIONS_BEST_FIRST = ("accepted", "waitlisted", "", "rejected", "withdrawn")
 TRAITS = ("college", "domain", "subdomain", "city", "sector", "kind")
 REGULAR_POOL = 0
+MOST_OFFERS_KNOWN = 0.9  # among the placed
 
 # In all of these frames an unknown number is NaN and unknown text is empty. `applicant` and `department` are ids.
 # A row for each choice, each list's together. An applicant's id is unique over all years.
@@ -25,10 +29,15 @@ CHOICES = FrameSchema(
         "decision": int,  # one of the codes above
         "position": float,
         "pool": int,  # REGULAR_POOL, or a code for each extra quota
+        "attended": float,  # 0 also for those who have not paid, until more is known
+        "is_absent": bool,  # for certain
         "offered": float,
         "enrolled": float,
     }
 )
+# The same as the office recorded them, before `known.what_is_known`: a row for each list that somebody stands on.
+# Whoever `has_had_seat` gave it up or registered.
+RECORDED = CHOICES.extended(total=float, has_had_seat=bool)
 # Indexed by id.
 DEPARTMENTS = FrameSchema(
     {
@@ -40,14 +49,16 @@ DEPARTMENTS = FrameSchema(
         **dict.fromkeys(TRAITS, str),
     }
 )
-QUOTAS = FrameSchema({"year": int, "department": int, "quota": float, "waitlist": float, "last_reached": float})
+QUOTAS = FrameSchema(
+    {"year": int, "department": int, "pool": int, "quota": float, "waitlist": float, "last_reached": float}
+)
 # Departments that were renamed, split or merged.
 LINKS = FrameSchema({"earlier": int, "later": int})
 
 
 @dataclass(frozen=True)
 class Market:
-    """Choice lists with their departments and quotas: frames of CHOICES, DEPARTMENTS, QUOTAS and LINKS."""
+    """Choice lists with their departments and quotas: frames of CHOICES or RECORDED, DEPARTMENTS, QUOTAS and LINKS."""
 
     choices: pd.DataFrame
     departments: pd.DataFrame
@@ -58,9 +69,9 @@ class Market:
     def of(
         cls, choices: pd.DataFrame, departments: pd.DataFrame, quotas: pd.DataFrame, links: pd.DataFrame
     ) -> "Market":
-        """From frames that have at least the stated columns."""
+        """A record, from frames that have at least the stated columns."""
         return cls(
-            CHOICES.conform(choices), DEPARTMENTS.conform(departments), QUOTAS.conform(quotas), LINKS.conform(links)
+            RECORDED.conform(choices), DEPARTMENTS.conform(departments), QUOTAS.conform(quotas), LINKS.conform(links)
         )
 
     @cached_property
@@ -81,10 +92,18 @@ class Market:
         return self.choices[self.trait("ours")]
 
     def complete_years(self) -> list[int]:
-        """The years in which some of our offers are known to have been taken and some declined."""
+        """The years to learn from: those in which some of our offers are known to have been taken and some declined.
+
+        Where many came from wait lists of unknown reach, the known offers are the accepted's, who come less often than
+        the rest. Such a year is used only if there is no better one.
+        """
         own = self.own()
         outcomes = own[own["offered"] == 1].groupby("year")["enrolled"].nunique()
-        return [int(year) for year in outcomes.index[outcomes == 2]]
+        years = [int(year) for year in outcomes.index[outcomes == 2]]
+        has_offers = (own["offered"] == 1).groupby([own["year"], own["department"]]).transform("any")
+        placed = own[(own["enrolled"] == 1) & has_offers]
+        share_with_offer = (placed["offered"] == 1).groupby(placed["year"]).mean()
+        return [year for year in years if share_with_offer[year] >= MOST_OFFERS_KNOWN] or years
 
     def of_years(self, years: list[int]) -> "Market":
         return replace(self, choices=self.choices[self.choices["year"].isin(years)].reset_index(drop=True))
@@ -117,6 +136,10 @@ def ancestors(links: pd.DataFrame, department: int) -> list[int]:
     return family[1:]
 
 
+def descendants(links: pd.DataFrame, department: int) -> list[int]:
+    return ancestors(links.rename(columns={"earlier": "later", "later": "earlier"}), department)
+
+
 def encode(values: pd.Series) -> np.ndarray:
     """Values as integers in sorted order, with -1 for empty text."""
     return pd.factorize(values.where(values != ""), sort=True)[0]
@@ -130,31 +153,3 @@ def on_list(decision: np.ndarray) -> np.ndarray:
 def settled_offers(offered: np.ndarray | pd.Series, enrolled: np.ndarray | pd.Series) -> np.ndarray:
     """Who was offered a seat and is known to have taken or declined it."""
     return np.asarray((offered == 1) & ~np.isnan(enrolled))
-
-
-def with_implied_outcomes(market: Market) -> Market:
-    """Fill the unknown `offered` and `enrolled` cells that follow from the known ones.
-
-    Our wait list got as far as `last_reached`, else its last enrolled position. A rival's got at least as far as
-    the last placement that we can see; past that it stays unknown.
-    """
-    choices = market.choices
-    ours, decision, position = market.trait("ours"), choices["decision"], choices["position"]
-    waiting, rejected = decision == WAITLISTED, decision == REJECTED
-
-    placed_somewhere = (choices["enrolled"] == 1).groupby(choices["applicant"]).transform("any")
-    enrolled = choices["enrolled"].mask(choices["enrolled"].isna() & (placed_somewhere | rejected), 0.0)
-
-    wait_list = choices.groupby(["year", "department", "pool"], sort=False).ngroup()
-    last_placed = position.where(waiting & (enrolled == 1)).groupby(wait_list).transform("max")
-    last_reached = choices[["year", "department"]].merge(market.quotas, how="left")["last_reached"].to_numpy()
-    depth = pd.Series(last_reached, index=choices.index).where(choices["pool"] == REGULAR_POOL).fillna(last_placed)
-    has_outcomes = (choices["enrolled"].notna() & ~rejected).groupby(wait_list).transform("any") | depth.notna()
-
-    # Without our decisions we would see only the offers that were taken, and learn that everybody comes.
-    taken = (enrolled == 1) & ((decision != UNDECIDED) | ~ours)
-    was_offered = taken | (decision == ACCEPTED) | (waiting & (position <= depth))
-    beyond_depth = waiting & ours & has_outcomes & (position > depth.fillna(0))
-    was_not_offered = rejected | (decision == WITHDRAWN) | beyond_depth
-    implied = pd.Series(np.select([was_offered, was_not_offered], [1.0, 0.0], np.nan), index=choices.index)
-    return replace(market, choices=choices.assign(offered=choices["offered"].fillna(implied), enrolled=enrolled))

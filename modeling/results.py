@@ -28,6 +28,17 @@ class DepartmentStage(Struct, frozen=True):
     rivals_known: float
 
 
+class ListingShares(Struct, frozen=True, array_like=True):
+    """The shares of a department's applicants expected to attend, if that was ever recorded, and to be listed.
+
+    `listed_if_room` is from the lists that were shorter than they were allowed to be.
+    """
+
+    attending: float | None
+    listed: float
+    listed_if_room: float
+
+
 class CalibrationBin(Struct, frozen=True, array_like=True):
     """A tenth of the probability scale: the mean forecast in it, the share who enrolled, and how many they are."""
 
@@ -121,9 +132,16 @@ class Curve(Struct, frozen=True, array_like=True):
     bend: float
 
 
+EVEN_PROPENSITY = 0.5
+
+
 class Explanation(Struct, frozen=True):
-    """What the choice model knows beyond a probability. Reasons and destinations come strongest first."""
+    """What the choice model knows beyond a probability. Reasons and destinations come strongest first.
+
+    `propensity` says how likely the applicant is to attend and be listed, against the department's other applicants.
+    """
 
     reasons: tuple[Reason, ...]
     elsewhere: tuple[Destination, ...]
     curve: Curve
+    propensity: float = EVEN_PROPENSITY

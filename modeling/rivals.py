@@ -6,18 +6,26 @@ from statsmodels.stats.proportion import proportion_confint
 
 from modeling.frames import FrameSchema
 
-# A row for each applicant at each competitor, which is a department or a whole school, by id.
-APPLICATIONS = FrameSchema({"applicant": int, "competitor": int, "ours": bool, "offered": float, "enrolled": float})
+# A row for each applicant at each competitor, which is a department or a whole school, by id. The last two columns are
+# for our own rows, and say what `known.KnownList` says of their list.
+APPLICATIONS = FrameSchema(
+    {"applicant": int, "competitor": int, "ours": bool, "offered": float, "enrolled": float}
+    | {"shows_destinations": bool, "shows_contests": bool}
+)
 INTERVAL_MISSES = 0.1
 
 
 class HeadToHead(Struct, frozen=True):
-    """`shared` applicants applied to both of us. Those `won` and `lost` had both offers, and took ours or the rival's."""
+    """`shared` applicants applied to both of us. Those `won` and `lost` had both offers, and took ours or the rival's.
+
+    Those who `went_there` had our offer and were placed with the rival, whether or not we knew of its offer.
+    """
 
     rival_id: int
     shared: int
     won: int
     lost: int
+    went_there: int
 
 
 class Competition(Struct, frozen=True):
@@ -34,16 +42,24 @@ def count_competition(applications: pd.DataFrame) -> dict[int, Competition]:
     ours = everybody[everybody["ours"]]
     pairs = ours.merge(everybody, on="applicant", suffixes=("", "_there"))
     pairs = pairs[pairs["competitor"] != pairs["competitor_there"]]
-    both_offered = (pairs["offered"] == 1) & (pairs["offered_there"] == 1)
+    we_offered, placed_there = pairs["offered"] == 1, pairs["enrolled_there"] == 1
+    is_contest = we_offered & (pairs["offered_there"] == 1) & pairs["shows_contests"]
+    is_contest &= pairs["shows_contests_there"] | ~pairs["ours_there"]
     pairs = pairs.assign(
-        shared=1, won=both_offered & (pairs["enrolled"] == 1), lost=both_offered & (pairs["enrolled_there"] == 1)
+        shared=1,
+        won=is_contest & (pairs["enrolled"] == 1),
+        lost=is_contest & placed_there,
+        went_there=we_offered & placed_there & pairs["shows_destinations"],
     )
-    counts = pairs.groupby(["competitor", "competitor_there"])[["shared", "won", "lost"]].sum().reset_index()
+    counts = (
+        pairs.groupby(["competitor", "competitor_there"])[["shared", "won", "lost", "went_there"]].sum().reset_index()
+    )
 
     rivals: dict[int, list[HeadToHead]] = {}
-    for competitor, rival_id, shared, won, lost in counts.itertuples(index=False):
-        rivals.setdefault(competitor, []).append(HeadToHead(rival_id, shared, won, lost))
-    declined = ((ours["offered"] == 1) & (ours["enrolled"] == 0)).groupby(ours["competitor"]).agg(["size", "sum"])
+    for competitor, *head_to_head in counts.itertuples(index=False):
+        rivals.setdefault(competitor, []).append(HeadToHead(*head_to_head))
+    has_declined = (ours["offered"] == 1) & (ours["enrolled"] == 0) & ours["shows_destinations"]
+    declined = has_declined.groupby(ours["competitor"]).agg(["size", "sum"])
     return {
         competitor: Competition(applicants, declined_offers, tuple(rivals.get(competitor, ())))
         for competitor, applicants, declined_offers in declined.itertuples()

@@ -1,10 +1,12 @@
 """The one rule of who may see what. Pages and the API both start from these querysets, and the fallback is none."""
 
+import pandas as pd
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
-from admissions.models import Applicant, Department, Plan, Ranking, Role, Run, Site, Spelling, User
+from admissions.models import Applicant, Department, Link, Plan, Ranking, Role, Run, Site, Spelling, User
+from modeling.market import LINKS, ancestors
 
 Visitor = User | AnonymousUser
 
@@ -18,14 +20,31 @@ def is_admin(user: Visitor) -> bool:
 
 
 def visible_departments(user: Visitor) -> QuerySet[Department]:
-    """A member has the departments that they were given, and the tracks of those."""
+    """A member has the departments that they were given, the tracks of those, and the ended ones that they continue."""
     ours = Department.objects.filter(institution__ours=True)
     if is_office(user):
         return ours
     if isinstance(user, User) and user.role == Role.MEMBER:
         given = User.departments.through.objects.filter(user=user).values("department")
-        return ours.filter(Q(id__in=given) | Q(parent__in=given))
+        theirs = Q(id__in=given) | Q(parent__in=given)
+        return ours.filter(theirs | Q(id__in=_ended_ancestors(ours.filter(theirs))))
     return ours.none()
+
+
+def _ended_ancestors(heirs: QuerySet[Department]) -> list[int]:
+    """Not one that went on beside its heir: that has a committee of its own, whose scores are not the heir's to see."""
+    pairs = list(Link.objects.filter(later__institution__ours=True).values_list(*LINKS.columns))
+    if not pairs:
+        return []
+    links = pd.DataFrame(pairs, columns=LINKS.columns)
+    listed = Spelling.objects.filter(department__institution__ours=True).values_list("department")
+    spans = {department_id: years for department_id, *years in listed.annotate(Min("year"), Max("year"))}
+    return [
+        ancestor_id
+        for heir_id in heirs.filter(id__in=list(spans)).values_list("id", flat=True)
+        for ancestor_id in ancestors(links, heir_id)
+        if ancestor_id in spans and max(spans[ancestor_id]) < min(spans[heir_id])
+    ]
 
 
 def departments_in_use(user: Visitor, year: int | None = None) -> QuerySet[Department]:
@@ -78,4 +97,6 @@ def visible_plans(user: Visitor) -> QuerySet[Plan]:
 
 
 def visible_applicants(user: Visitor, department: Department) -> QuerySet[Applicant]:
-    return Applicant.objects.filter(choices__department__in=visible_departments(user).filter(id=department.id))
+    return Applicant.objects.filter(
+        choices__department__in=visible_departments(user).filter(id=department.id)
+    ).distinct()

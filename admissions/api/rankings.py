@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django_filters.utils import translate_validation
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from msgspec import Struct
 from rest_framework import mixins, serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
@@ -14,7 +15,8 @@ from admissions.accounts import access
 from admissions.accounts.audit import Action
 from admissions.api.base import RunQuery, View
 from admissions.api.schema import PAGING, Page, ResultField, answers
-from admissions.models import Choice, Department, Ranking
+from admissions.core import formats
+from admissions.models import Applicant, Choice, Department, Ranking
 from admissions.reports.explanations import ReadableExplanation, explain_score
 from admissions.reports.ranked_list import (
     SORTS,
@@ -75,17 +77,36 @@ class RankingQuery(ScoreFilter):
         return described
 
 
+class Unscored(Struct, frozen=True):
+    """Somebody who was added after the run."""
+
+    id: int
+    applicant: str
+    name: str
+
+
+class RankedPage(Page[RankedApplicant], frozen=True):
+    """Absentees are left out. Every page has the `unscored` who match the search."""
+
+    unscored: tuple[Unscored, ...]
+
+
 class RankedList(View):
     """A department's applicants, likeliest to enrol first."""
 
-    @extend_schema(parameters=[RunQuery, *RankingQuery.parameters(), *PAGING], responses=answers(Page[RankedApplicant]))
+    @extend_schema(parameters=[RunQuery, *RankingQuery.parameters(), *PAGING], responses=answers(RankedPage))
     def get(self, request: Request, **path: Any) -> Response:
         scope = self.scope()
         query = RankingQuery(request.query_params, ranked_scores([ranking_of(scope)]))
         if not query.is_valid():
             raise translate_validation(query.errors)
         scope.record(Action.VIEWED, "ranking")
-        return self.respond_with_page(RankedApplicants(query.qs))
+        response = self.respond_with_page(RankedApplicants(query.qs))
+        unscored = scope.unscored.filter(Applicant.matching(query.form.cleaned_data["search"]))
+        response.data["unscored"] = formats.to_plain(
+            [Unscored(*row) for row in unscored.values_list("id", "number", "name")]
+        )
+        return response
 
 
 class ChoiceSerializer(serializers.ModelSerializer[Choice]):

@@ -21,6 +21,7 @@ from admissions.runs.outcomes import evaluate_against_outcomes
 from admissions.runs.progress import RunFailure, RunProgress, failures_of, progress_of
 from admissions.runs.settings import ADJUSTABLE, TRAINABLE, Setting
 from admissions.runs.staleness import is_stale
+from admissions.seats import publishing
 from modeling.results import Evaluation, UniversityMeasures
 from modeling.settings import Settings
 
@@ -103,7 +104,7 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSetMix
     @extend_schema(request=PublishSerializer)
     @action(detail=True, methods=["post"])
     def publish(self, request: Request, pk: str) -> Response:
-        control.publish(self.get_object(), self.user.email, PublishSerializer.read(request.data)["accept_failures"])
+        publishing.publish(self.get_object(), self.user.email, PublishSerializer.read(request.data)["accept_failures"])
         return self.retrieve(request)
 
     @extend_schema(request=None)

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
@@ -10,10 +11,11 @@ from admissions.api.base import Office, RunQuery, View
 from admissions.api.rankings import ranking_of
 from admissions.api.schema import PAGING, Page, answers
 from admissions.core import formats
-from admissions.models import Run
+from admissions.models import Run, Year
 from admissions.seats.calls import Call, calls_of
+from admissions.seats.dashboard import regular_and_extra
 from admissions.seats.depths import Depth, forecast_by_depth
-from admissions.seats.intake import load_intake
+from admissions.seats.loading import load_intake
 from admissions.seats.outlook import DepartmentOutlook, OutlookTotal, outlook_of, outlook_total
 from admissions.seats.results import DepartmentResult, results_of
 
@@ -41,9 +43,16 @@ class YearReport(View):
 
 
 class OutlookPage(Page[DepartmentOutlook], frozen=True):
-    """With the `total` over all pages."""
+    """The regular seats, with their `total` over all pages. Every page has the `extra` quotas."""
 
     total: OutlookTotal
+    extra: tuple[DepartmentOutlook, ...]
+
+
+class ResultsPage(Page[DepartmentResult], frozen=True):
+    """The regular seats, and on every page the `extra` quotas. Both are empty until some outcomes are known."""
+
+    extra: tuple[DepartmentResult, ...]
 
 
 class Seats(YearReport):
@@ -51,9 +60,9 @@ class Seats(YearReport):
 
     @extend_schema(parameters=PAGING, responses=answers(OutlookPage))
     def get(self, request: Request, year: int) -> Response:
-        departments = outlook_of(self.look_at_run(year, "seats"))
+        departments, extra = regular_and_extra(outlook_of(self.look_at_run(year, "seats")))
         response = self.respond_with_page(departments)
-        response.data["total"] = formats.to_plain(outlook_total(departments))
+        response.data |= formats.to_plain({"total": outlook_total(departments), "extra": extra})
         return response
 
 
@@ -68,6 +77,12 @@ class Calls(YearReport):
 class Results(YearReport):
     """Forecast against fact."""
 
-    @extend_schema(parameters=PAGING, responses=answers(Page[DepartmentResult]))
+    @extend_schema(parameters=PAGING, responses=answers(ResultsPage))
     def get(self, request: Request, year: int) -> Response:
-        return self.respond_with_page(results_of(self.look_at_run(year, "results")))
+        get_object_or_404(Year, year=year)
+        audit.record(self.user.email, audit.Action.VIEWED, "results", year=year)
+        results = results_of(year, access.run_to_show(self.user, year))
+        departments, extra = regular_and_extra(results if any(row.placed is not None for row in results) else [])
+        response = self.respond_with_page(departments)
+        response.data["extra"] = formats.to_plain(extra)
+        return response

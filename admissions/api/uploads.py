@@ -24,6 +24,9 @@ class OptionsSerializer(Input):
     skip_conflicts = serializers.BooleanField(required=False)
     remove = serializers.ChoiceField(REMOVALS, required=False)
     overwrite = serializers.BooleanField(required=False, help_text="Replace values that were corrected by hand.")
+    partial_intake = serializers.BooleanField(
+        required=False, help_text="A file of those placed with us names only some."
+    )
     headers = serializers.DictField(child=serializers.ChoiceField(["", *COLUMNS]), required=False)
 
 

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from admissions.models import Department, Institution, Link
+from admissions.models import Department, Institution, Link, Spelling
 from admissions.storage import bulk
+from modeling.market import LINKS, ancestors
 
 
 class Lineages(NamedTuple):
@@ -23,6 +24,26 @@ def current_schools() -> dict[int, Institution]:
     return {school_id: current(school) for school_id, school in schools.items()}
 
 
+def read_links() -> pd.DataFrame:
+    return LINKS.conform(bulk.read(Link.objects.order_by("id"), *LINKS.columns))
+
+
+def ancestors_of(department_id: int) -> list[int]:
+    """The ids of the departments that this one continues, directly or not."""
+    return ancestors(read_links(), department_id)
+
+
+def heirs_in(year: int) -> dict[int, int]:
+    """For each department that has ended by `year` and goes on there as exactly one, the id of that one."""
+    if not (Link.objects.exists() or Institution.objects.exclude(successor=None).exists()):
+        return {}
+    lineage = lineages(bulk.read(Department.objects.all(), "id").set_index("id")).departments["lineage"]
+    is_listed = lineage.index.isin(Spelling.objects.filter(year=year).values_list("department", flat=True))
+    only_heirs = lineage[is_listed].drop_duplicates(keep=False)
+    heir_ids = lineage[~is_listed].map(pd.Series(only_heirs.index, only_heirs.to_numpy()))
+    return heir_ids.dropna().astype(int).to_dict()
+
+
 def lineages(departments: pd.DataFrame) -> Lineages:
     """For a frame of all departments, indexed by id. Adds `institution`, the key of today's school, and `lineage`.
 
@@ -33,7 +54,7 @@ def lineages(departments: pd.DataFrame) -> Lineages:
     school_keys = stored["institution_id"].map(key_today).astype(str)
     lineage = (school_keys + " " + stored["key"].astype(str)).astype(object)
 
-    links = bulk.read(Link.objects.order_by("id"), "earlier", "later").astype(int)
+    links = read_links()
     for earlier_id, later_id in zip(links["earlier"], links["later"], strict=True):
         # Two lineages become one, under the name that sorts first.
         joined = [lineage[earlier_id], lineage[later_id]]

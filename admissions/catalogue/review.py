@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from admissions.accounts import audit
 from admissions.catalogue import traits
-from admissions.catalogue.links import current_schools
+from admissions.catalogue.links import ancestors_of, current_schools
 from admissions.catalogue.names import stem
 from admissions.core.errors import Refused
 from admissions.models import Choice, Department, Institution, Link, Place, Site, Source, Spelling
@@ -179,6 +179,9 @@ def link(earlier: Department, later: Department, actor: str) -> None:
     if earlier == later or earlier.institution.ours != later.institution.ours:
         raise Refused(_("A link joins two different departments, either both ours or both rivals'."))
     _record_correction(actor, f"{earlier} → {later}")
+    if later.id in ancestors_of(earlier.id):
+        text = _("%(earlier)s already continues %(later)s, so this link would make a circle.")
+        raise Refused(text % {"earlier": earlier, "later": later})
     Link.objects.get_or_create(earlier=earlier, later=later)
 
 
@@ -188,8 +191,18 @@ def unlink(existing: Link, actor: str) -> None:
     existing.delete()
 
 
+class BothAreLive(Refused):
+    """Two schools that each had applicants in the latest year are probably not one."""
+
+    def __init__(self, earlier: Institution, later: Institution, year: int) -> None:
+        text = _(
+            "%(earlier)s and %(later)s both have applicants in %(year)s. Linked, they count as one school in every year."
+        )
+        super().__init__(text % {"earlier": earlier, "later": later, "year": year})
+
+
 @transaction.atomic
-def link_schools(earlier: Institution, later: Institution | None, actor: str) -> None:
+def link_schools(earlier: Institution, later: Institution | None, actor: str, is_confirmed: bool = False) -> None:
     """With no `later`, the school stands alone again."""
     _record_correction(actor, f"{earlier} → {later or '–'}")
     # With its old successor out of the way, a chain from `later` that passes through `earlier` ends there.
@@ -197,5 +210,10 @@ def link_schools(earlier: Institution, later: Institution | None, actor: str) ->
     earlier.save(update_fields=["successor"])
     if later and (earlier.ours or current_schools()[later.id] == earlier):
         raise Refused(_("A school cannot become itself, and ours cannot become a rival."))
+    if later and not is_confirmed:
+        listed = Spelling.objects.filter(department__institution__in=[earlier, later])
+        last_years = [year for _id, year in listed.values_list("department__institution").annotate(Max("year"))]
+        if len(last_years) == 2 and last_years[0] == last_years[1]:
+            raise BothAreLive(earlier, later, last_years[0])
     earlier.successor = later
     earlier.save(update_fields=["successor"])

@@ -11,23 +11,25 @@ RIVAL = "國立示範大學"
 @dataclass(frozen=True)
 class Template:
     headers: str  # separated by spaces
-    rows: list[tuple[object, ...]]
+    rows: list[tuple[object, ...]]  # which may stop short
 
 
 TEMPLATES = {
     "choices": Template(
-        "year applicant name location institution department decision position pool offered enrolled",
+        "year applicant name location institution department paid attended total"
+        " decision position pool offered enrolled gave_up registered",
         [
-            (113, "01000001", "王○明", "臺北市", OURS, "會計學系", "正取", 1, None, None, None),
-            (113, "01000001", "王○明", "臺北市", RIVAL, "經濟學系", "備取", 12, None, None, None),
-            (113, "01000002", "林○華", "臺中市", OURS, "會計學系", "未錄取", None, None, None, None),
+            (113, "01000001", "王○明", "臺北市", OURS, "會計學系", 1, 1, 82.5, "正取", 1),
+            (113, "01000001", "王○明", "臺北市", RIVAL, "經濟學系", None, None, None, "備取", 12),
+            (113, "01000002", "林○華", "臺中市", OURS, "會計學系", 1, 1, 51.25, "未錄取"),
         ],
     ),
     "placements": Template(
         "year applicant placement", [(113, "01000001", f"{OURS} 會計學系"), (113, "01000002", None)]
     ),
     "quotas": Template(
-        "year institution department quota waitlist last_reached", [(113, OURS, "會計學系", 40, 80, None)]
+        "year institution department pool quota waitlist last_reached",
+        [(113, OURS, "會計學系", None, 40, 80), (113, OURS, "會計學系", "原住民", 2)],
     ),
     "programmes": Template(
         "institution department college domain subdomain city sector kind",
@@ -41,4 +43,5 @@ TEMPLATES = {
 
 def template(kind: str) -> pd.DataFrame:
     chosen = TEMPLATES[kind]
-    return pd.DataFrame(chosen.rows, columns=chosen.headers.split(), dtype=object)
+    headers = chosen.headers.split()
+    return pd.DataFrame([dict(zip(headers, row, strict=False)) for row in chosen.rows], columns=headers, dtype=object)

@@ -51,6 +51,8 @@ CONFLICTS = {
     "bad_count": _("“%(value)s” is not a whole number."),
     "no_quota": _("The quota is missing."),
     "bad_flag": _("“%(value)s” is neither yes nor no."),
+    "bad_score": _("“%(value)s” is not a score."),
+    "contrary_steps": _("The row's columns disagree on whether the applicant paid, attended or gave up."),
     "bad_trait": _("“%(value)s” is not a sector (public, private), a kind (general, vocational) or a field code."),
     "extra_cells": _("The row has more cells than the header (“%(value)s”). A comma in a name needs quotation marks."),
     "different_lists": _("Exam number %(value)s is on rows with different lists."),
@@ -60,6 +62,9 @@ CONFLICTS = {
     "enrolled_twice": _("Exam number %(value)s would be enrolled in two places."),
     "enrolled_unoffered": _("Exam number %(value)s would be enrolled though rejected or not offered a seat."),
     "offered_rejected": _("Exam number %(value)s would be offered a seat though rejected."),
+    "absent_listed": _("Exam number %(value)s would be absent, and yet on the list or placed. Mend one of the two."),
+    "registered_unplaced": _("Exam number %(value)s would be registered though not placed here, or having given up."),
+    "stray_step": _("The row does not say which of the applications of %(value)s it is about. Add the department."),
     "list_grew_too_long": _("With these rows, %(value)s would have more choices than any applicant may."),
     "placed_off_list": _("Exam number %(value)s was placed in a department that is not on their list."),
 }
@@ -70,6 +75,9 @@ NOTES = {
     "ignored_sheet": _("This sheet is hidden or has no table that Seatwise knows, and is not used."),
     "ignored_row": _("This row is a total or a note, and is not used."),
     "bare_rejected": _("%(value)s choices show no result where others do, and count as rejected."),
+    "whole_intake": _(
+        "Everybody in this file was placed with us, so it is taken as our whole intake: in the departments that it names (%(value)s), the others did not come. If it is partial, say so."
+    ),
     "kept_corrections": _("%(value)s values that were corrected by hand differ from these files, and are kept."),
     "data_moved": _("The data changed after your preview. This is what the upload would do now."),
 }

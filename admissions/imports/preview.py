@@ -13,8 +13,8 @@ from admissions.models.previews import CatalogueCounts, Preview, Replacement, Ro
 
 MOST_EXAMPLES = 12
 
-# What indexes a row: an applicant's exam number, a quota's department id, or both for a choice.
-RowKey = str | int | tuple[str, int]
+# What indexes a row: an applicant's exam number, a quota's department id and pool, or a choice's number, id and entry.
+RowKey = str | tuple[int, str] | tuple[str, int, int]
 
 
 def build_preview(proposal: Proposal) -> Preview:
@@ -64,12 +64,12 @@ def _replacements(change: YearChange, directory: Directory) -> Iterator[Replacem
 
 
 def _label(key: RowKey, directory: Directory) -> str:
-    if isinstance(key, tuple):
-        number, department_id = key
-        return f"{number} {directory.label(department_id)}"
-    if isinstance(key, str):
-        return key
-    return directory.label(key)
+    match key:
+        case (str(number), department_id, _entry):
+            return f"{number} {directory.label(int(department_id))}"
+        case (department_id, str(pool)):
+            return f"{directory.label(int(department_id))} {pool}".strip()
+    return str(key)
 
 
 def _as_text(value: str | float) -> str:
@@ -77,4 +77,4 @@ def _as_text(value: str | float) -> str:
         return ""
     if isinstance(value, str):
         return value
-    return str(int(value))
+    return f"{value:.10g}"

@@ -1,19 +1,23 @@
 """Work out everything that an upload would do, without writing anything. A preview and an import both start here."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
 from admissions.imports import limits
 from admissions.imports.check import conflicts, screening
+from admissions.imports.check.conflicts import Conflict
 from admissions.imports.check.directory import Directory, is_provisional
+from admissions.imports.check.entries import assign_entries
 from admissions.imports.check.identified import YearRecords, identify_departments
 from admissions.imports.check.institution import settle_institution
+from admissions.imports.check.intake import intake_files
 from admissions.imports.merge.by_hand import keep_corrections
 from admissions.imports.merge.changes import YearChange
 from admissions.imports.merge.overlay import count_not_in_files, merge_year
-from admissions.imports.merge.year_data import StoredYear, department_ids_of, load_year, numbers_of
+from admissions.imports.merge.placements import with_stray_steps
+from admissions.imports.merge.year_data import StoredYear, load_year, numbers_of
 from admissions.imports.message_log import MessageLog
 from admissions.imports.understand.gather import gather_records
 from admissions.imports.understand.headers import Vocabulary
@@ -134,13 +138,13 @@ def _propose_year(proposal: Proposal, stored: StoredYear, records: YearRecords) 
         return None
 
     stored_numbers = numbers_of(stored.data.applicants)
-    ids_with_quota = department_ids_of(stored.data.quotas)
-    screened = screening.screen_year(records, proposal.directory, stored_numbers, ids_with_quota, log)
+    screened = screening.screen_year(records, proposal.directory, stored_numbers, stored.data.quotas.index, log)
     records = screened.records
     if screening.has_overlong_list(records.choices):
         log.add("too_many_choices", limits.CHOICES, log.origins[records.choices["origin_id"].iloc[0]])
         return None
 
+    records = replace(records, choices=assign_entries(records.choices, stored.data.choices))
     found = conflicts.within_upload(records, log.origins, stored_numbers)
     skipped = screened.unreadable_numbers | conflicts.report(found, records, screened.unreadable_numbers, log)
     return _merge_without_conflicts(proposal, stored, records, skipped)
@@ -152,15 +156,27 @@ def _merge_without_conflicts(
     """Some conflicts show only in the merged year. Their applicants are then skipped too, and it is merged again."""
     options = proposal.options
     our_department_ids = proposal.directory.our_department_ids()
+    intakes = {} if options.partial_intake else _find_intakes(proposal, stored, records)
+    intake_ids = set().union(*intakes.values())
     while True:
         records = records.without_applicants(skipped)
-        merged = merge_year(stored.data, records, our_department_ids, options.remove, skipped)
+        merged = merge_year(stored.data, records, our_department_ids, intake_ids, options.remove, skipped)
         corrections_kept = keep_corrections(stored.data, merged, options.overwrite)
         found = conflicts.after_merging(records, merged.choices)
+        found.append(Conflict("stray_step", with_stray_steps(merged.choices, records, our_department_ids)))
         newly_skipped = conflicts.report(found, records, skipped, proposal.log)
         if not newly_skipped:
             break
         skipped = skipped | newly_skipped
     if corrections_kept:
         proposal.log.add("kept_corrections", corrections_kept)
-    return YearProposal(YearChange.between(stored, merged), len(skipped), count_not_in_files(merged, records, skipped))
+    for file, department_ids in intakes.items():
+        proposal.log.add("whole_intake", len(department_ids), proposal.log.new_origin(file))
+    change = YearChange.between(stored, merged.with_spellings_in_use())
+    return YearProposal(change, len(skipped), count_not_in_files(merged, records, skipped))
+
+
+def _find_intakes(proposal: Proposal, stored: StoredYear, records: YearRecords) -> dict[str, set[int]]:
+    quotas = pd.concat([stored.data.quotas.reset_index(), records.quotas])
+    seats = quotas[quotas["pool"] == ""].groupby("department_id")["quota"].last()
+    return intake_files(records, proposal.log.origins, proposal.directory.our_department_ids(), seats)

@@ -1,4 +1,7 @@
-"""A year's data as `Undo.snapshot` stores it: compressed JSON, with a list for each column of each table."""
+"""A year's data as `Undo.snapshot` stores it: compressed JSON, with a list for each column of each table.
+
+A single value in place of a list holds for every row.
+"""
 
 import zlib
 
@@ -27,6 +30,13 @@ class ChoiceColumns(Struct, frozen=True):
     offered: list[float | None]
     enrolled: list[float | None]
     corrected: list[str | None]
+    # Those that 0.1.0 did not have.
+    entry: list[int] | int = 0
+    paid: list[float | None] | None = None
+    attended: list[float | None] | None = None
+    total: list[float | None] | None = None
+    gave_up: list[float | None] | None = None
+    registered: list[float | None] | None = None
 
 
 class QuotaColumns(Struct, frozen=True):
@@ -35,6 +45,7 @@ class QuotaColumns(Struct, frozen=True):
     waitlist: list[float | None]
     last_reached: list[float | None]
     corrected: list[str | None]
+    pool: list[str] | str = ""
 
 
 class SpellingColumns(Struct, frozen=True):

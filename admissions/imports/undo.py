@@ -1,7 +1,5 @@
 """Take back a year's latest upload."""
 
-from dataclasses import replace
-
 import pandas as pd
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
@@ -11,7 +9,7 @@ from admissions.core.errors import Refused
 from admissions.imports import snapshots
 from admissions.imports.merge.by_hand import keep_corrections
 from admissions.imports.merge.changes import YearChange
-from admissions.imports.merge.year_data import YearData, load_year
+from admissions.imports.merge.year_data import YearData, load_year, numbers_of
 from admissions.imports.write import write_year
 from admissions.models import Choice, Quota, Run, Site, Undo, Year
 
@@ -36,24 +34,31 @@ def undo(year: int, upload_id: int, actor: str) -> None:
 
 def _restore(year: int, earlier: YearData) -> None:
     stored = load_year(year)
-    wanted = _with_quotas_set_by_hand(earlier, stored.data)
+    wanted = _with_rows_set_by_hand(earlier, stored.data)
     keep_corrections(stored.data, wanted)
-    write_year(YearChange.between(stored, wanted), saved_ids={})
+    write_year(YearChange.between(stored, wanted.with_spellings_in_use()), saved_ids={})
 
 
-def _with_quotas_set_by_hand(earlier: YearData, stored: YearData) -> YearData:
-    """A quota that was typed in or corrected since stays, with its department's spelling, though it was not there."""
-    is_corrected = stored.quotas["corrected"].notna()
-    is_later = ~stored.quotas.index.isin(earlier.quotas.index)
-    by_hand = stored.quotas[is_corrected & is_later]
-    return replace(
-        earlier,
-        quotas=pd.concat([earlier.quotas, by_hand]),
-        spellings=earlier.spellings.combine_first(stored.spellings.loc[by_hand.index]),
+def _with_rows_set_by_hand(earlier: YearData, stored: YearData) -> YearData:
+    """Rows that were typed in or corrected since stay, though they were not there. So does the whole list of such a person."""
+
+    def later_rows(earlier_rows: pd.DataFrame, stored_rows: pd.DataFrame) -> pd.DataFrame:
+        return stored_rows[~stored_rows.index.isin(earlier_rows.index)]
+
+    applicants, choices = later_rows(earlier.applicants, stored.applicants), later_rows(earlier.choices, stored.choices)
+    quotas = later_rows(earlier.quotas, stored.quotas)
+    is_corrected = choices["corrected"].notna()
+    applicants = applicants[applicants["corrected"].notna() | applicants.index.isin(numbers_of(choices)[is_corrected])]
+    return YearData(
+        applicants=pd.concat([earlier.applicants, applicants]),
+        choices=pd.concat([earlier.choices, choices[is_corrected | numbers_of(choices).isin(applicants.index)]]),
+        quotas=pd.concat([earlier.quotas, quotas[quotas["corrected"].notna()]]),
+        spellings=earlier.spellings.combine_first(stored.spellings),
     )
 
 
 def _forget_year_if_empty(year: int) -> None:
-    if not any(model.objects.filter(year=year).exists() for model in (Choice, Quota, Run)):
+    if not any(rows.filter(year=year).exists() for rows in (Choice.objects, Quota.in_force(), Run.objects)):
+        Quota.objects.filter(year=year).delete()
         Year.objects.filter(year=year).delete()
         Site.advance(catalogue=True)  # so that later years' runs still count as made on older data

@@ -95,7 +95,8 @@ def write_year(change: YearChange, saved_ids: Mapping[int, int]) -> None:
     _write_applicants(_rows_to_store(change.applicants, row_ids.applicants, year))
 
     choices = _with_saved_ids(_rows_to_store(change.choices, row_ids.choices, year), saved_ids)
-    choices = _with_applicant_ids(choices, year).sort_values(["applicant_id", "department_id"])
+    choices = _with_applicant_ids(choices, year).sort_values(["applicant_id", "department_id", "entry"])
+    choices = choices.drop(columns="entry")
     _replace_rows(Choice, choices, removed_ids=row_ids.choices.reindex(change.choices.removed.index))
 
     by_department = [(Quota, change.quotas, row_ids.quotas), (Spelling, change.spellings, row_ids.spellings)]

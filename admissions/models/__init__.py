@@ -7,6 +7,7 @@ from admissions.models.people import PasswordLink, Role, Submission, User
 from admissions.models.plans import Plan, PlanEntry
 from admissions.models.runs import Method, Outcome, Ranking, Run, Score
 from admissions.models.site import Memo, Site
+from admissions.models.statements import Statement
 from admissions.models.uploads import HeaderAlias, Undo, Upload, UploadFile
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "Site",
     "Source",
     "Spelling",
+    "Statement",
     "Submission",
     "Undo",
     "Upload",

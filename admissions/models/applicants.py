@@ -1,4 +1,5 @@
 import unicodedata
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
@@ -7,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from admissions.models.base import one_of
 from admissions.models.catalogue import Department
 from admissions.models.site import Site
+from admissions.models.steps import CONTRADICTIONS
 
 
 class Decision(models.TextChoices):
@@ -40,6 +42,9 @@ class Correctable(models.Model):
     class Meta:
         abstract = True
 
+    def validate_constraints(self, exclude: Any = None) -> None:
+        """Left to `imports.corrections`, which knows what else is being changed and says it in plain words."""
+
 
 class Spelling(models.Model):
     """A department's name as one year's files wrote it."""
@@ -54,14 +59,21 @@ class Spelling(models.Model):
 
 
 class Quota(Correctable):
+    """The seats of one of a department's lists. A `quota` of None was removed by hand, and stays so that it stays removed."""
+
     year = models.PositiveSmallIntegerField()
     department = models.ForeignKey(Department, models.PROTECT, related_name="quotas")
-    quota = models.PositiveIntegerField(_("Quota"))
+    pool = models.TextField(_("Extra quota"), blank=True)
+    quota = models.PositiveIntegerField(_("Quota"), null=True, blank=True)
     waitlist = models.PositiveIntegerField(_("Wait list length"), null=True, blank=True)
     last_reached = models.PositiveIntegerField(_("Last position reached"), null=True, blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["year", "department"], name="one_quota_per_year")]
+        constraints = [models.UniqueConstraint(fields=["year", "department", "pool"], name="one_quota_per_list")]
+
+    @classmethod
+    def in_force(cls) -> "models.QuerySet[Quota]":
+        return cls.objects.filter(quota__isnull=False)
 
 
 class Applicant(Correctable):
@@ -87,29 +99,32 @@ class Applicant(Correctable):
 
 
 class Choice(Correctable):
-    """One line of an applicant's list. Empty and null mean not known yet. `year` repeats the applicant's."""
+    """One line of an applicant's list, or one for each of that department's lists that they stand on.
+
+    Empty and null mean not known yet. `year` repeats the applicant's, and `enrolled` is the central placement.
+    """
 
     year = models.PositiveSmallIntegerField()
     applicant = models.ForeignKey(Applicant, models.CASCADE, related_name="choices", db_index=False)
     department = models.ForeignKey(Department, models.PROTECT, related_name="choices", db_index=False)
+    paid = models.BooleanField(_("Paid"), null=True)
+    attended = models.BooleanField(_("Attended"), null=True)
+    total = models.FloatField(_("Total score"), null=True, blank=True)
     decision = models.TextField(_("Decision"), choices=Decision, blank=True)
     position = models.PositiveIntegerField(_("Position"), null=True, blank=True)
     pool = models.TextField(_("Extra quota"), blank=True)
     offered = models.BooleanField(_("Offered a seat"), null=True)
     enrolled = models.BooleanField(_("Enrolled"), null=True)
+    gave_up = models.BooleanField(_("Gave up"), null=True)
+    registered = models.BooleanField(_("Registered"), null=True)
 
     class Meta:
         indexes = [models.Index(fields=["year", "department"])]
         constraints = [
-            models.UniqueConstraint(fields=["applicant", "department"], name="one_choice_per_department"),
+            models.UniqueConstraint(fields=["applicant", "department", "pool"], name="one_choice_per_list"),
             models.UniqueConstraint(fields=["applicant"], condition=Q(enrolled=True), name="enrolled_once"),
             one_of("decision", Decision, "choice_decision", blank=True),
             models.CheckConstraint(condition=Q(position__gte=1), name="positions_start_at_one"),
-            models.CheckConstraint(
-                condition=~Q(enrolled=True) | ~(Q(decision="rejected") | Q(offered=False)),
-                name="enrolled_was_offered",
-                violation_error_message=_(
-                    "An applicant can enrol in one place only, and only where they were offered a seat."
-                ),
-            ),
+            models.CheckConstraint(condition=Q(total__gte=0), name="totals_start_at_zero"),
+            *(contradiction.constraint() for contradiction in CONTRADICTIONS),
         ]

@@ -11,7 +11,10 @@ REMOVALS: tuple[Removal, ...] = get_args(Removal)
 
 
 class UploadOptions(Struct, frozen=True):
-    """`overwrite` lets files replace corrections made by hand; `headers` maps unrecognised headers to columns."""
+    """`overwrite` lets files replace corrections made by hand; `headers` maps unrecognised headers to columns.
+
+    `partial_intake` says that a file of people who were placed with us does not name all of them.
+    """
 
     year: int | None = None
     institution: str = ""
@@ -19,6 +22,7 @@ class UploadOptions(Struct, frozen=True):
     remove: Removal = ""
     overwrite: bool = False
     headers: dict[str, str] = {}
+    partial_intake: bool = False
 
 
 class HeaderMeaning(Struct, frozen=True, array_like=True):

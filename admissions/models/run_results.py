@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from modeling.results import DepartmentMeasures, DepartmentStage, Evaluation
+from modeling.results import DepartmentMeasures, DepartmentStage, Evaluation, ListingShares
 
 
 class YearSize(Struct, frozen=True):
@@ -16,14 +16,15 @@ class YearSize(Struct, frozen=True):
 class RunInputs(Struct, frozen=True):
     """What a run had to go on.
 
-    `lacking` names the columns that the data had no value of, `stages` is by department id, and `replayed` is the
-    year of the back-test.
+    `lacking` names the columns that the data had no value of, `stages` and `listing` are by department id, and
+    `replayed` is the year of the back-test.
     """
 
     years: tuple[YearSize, ...]
     lacking: tuple[str, ...]
     stages: dict[int, DepartmentStage]
     replayed: int | None
+    listing: dict[int, ListingShares] = {}
 
 
 class RankingSummary(Struct, frozen=True):

@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Iterable
 
 from django.db import connection, transaction
-from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
@@ -12,8 +11,9 @@ from admissions.accounts import audit
 from admissions.catalogue.names import key
 from admissions.core.errors import Refused
 from admissions.imports import uploads
-from admissions.models import Applicant, Choice, HeaderAlias, Memo, Site, Undo, Upload, Year
+from admissions.models import Applicant, HeaderAlias, Memo, Site, Undo, Upload, Year
 from admissions.models.previews import Example, Preview, SheetSummary
+from admissions.runs.known import known_of
 from admissions.seats.drafts import shorten_plans_by
 from admissions.storage import bulk
 
@@ -33,7 +33,7 @@ def erase(applicant: Applicant, actor: str) -> None:
 @transaction.atomic
 def strip_year(year: int, actor: str) -> None:
     """The new numbers are in the order of the old ones, so training gives the same results as before."""
-    if not _has_its_placements(year):
+    if not known_of(year).is_over:
         raise Refused(_("This year's placements are not in yet. Its exam numbers are still needed to match them."))
     applicants = Applicant.objects.filter(year=year)
     _forget_copies(
@@ -45,13 +45,6 @@ def strip_year(year: int, actor: str) -> None:
     Year.objects.filter(year=year).update(anonymous=True)
     Site.advance()
     audit.record(actor, audit.Action.ERASED, "names", year=year)
-
-
-def _has_its_placements(year: int) -> bool:
-    """In most of our departments, somebody is known to have been placed. A few marks by hand are not a year's."""
-    ours = Choice.objects.filter(year=year, department__institution__ours=True)
-    placed = list(ours.values("department").annotate(placed=Count("id", filter=Q(enrolled=True))).values_list("placed"))
-    return sum(count > 0 for (count,) in placed) > len(placed) / 2
 
 
 class Traces:

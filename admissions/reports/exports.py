@@ -8,10 +8,14 @@ from admissions.catalogue import places
 from admissions.catalogue.labels import own_names_as_spelt
 from admissions.core import formats
 from admissions.models import Choice, Department, Ranking, Run, Spelling
+from admissions.models.steps import AFTER_PLACEMENT, BEFORE_DECISION
 from admissions.reports.ranked_list import by_department_name
+from admissions.seats.dashboard import regular_and_extra
 from admissions.seats.depths import forecast_by_depth
-from admissions.seats.intake import load_intakes
+from admissions.seats.loading import load_intakes
+from admissions.seats.outlook import outlook_of
 from admissions.seats.planner import PlanAnswer
+from admissions.seats.results import results_of
 from admissions.storage import bulk
 from modeling.frames import FrameSchema
 from modeling.ranks import DECIMALS
@@ -24,6 +28,23 @@ RANKINGS = FrameSchema(
 FORECAST = FrameSchema(
     {"department": str, "offers": int, "expected": float, "low": int, "high": int, "chance_full": float, "quota": int}
 )
+SEATS = FrameSchema(
+    {
+        "department": str,
+        "quota": int,
+        "basis": str,
+        "expected": float,
+        "low": "Int64",
+        "high": "Int64",
+        "risk": float,
+        "quota_assumed": int,
+    }
+)
+RESULTS = FrameSchema(
+    {"department": str}
+    | dict.fromkeys(("quota", "placed", "empty", "gave_up", "registered"), "Int64")
+    | {"first_forecast": float, "last_forecast": float}
+)
 CHOICES = FrameSchema(
     {
         **dict.fromkeys(("applicant", "institution", "department"), str),
@@ -33,6 +54,9 @@ CHOICES = FrameSchema(
         "pool": str,
         **dict.fromkeys(("offered", "enrolled"), "Int64"),
         **dict.fromkeys(("college", "domain", "subdomain", "field_source", "location_as_given"), str),
+        **dict.fromkeys(("paid", "attended"), "Int64"),
+        "total": float,
+        **dict.fromkeys(("gave_up", "registered"), "Int64"),
     }
 )
 PLAN = FrameSchema(
@@ -56,6 +80,27 @@ def export_forecast(run: Run, rankings: Iterable[Ranking]) -> pd.DataFrame:
     return FORECAST.conform(pd.DataFrame(rows, columns=FORECAST.columns)).sort_values(["department", "offers"])
 
 
+def export_seats(run: Run) -> pd.DataFrame:
+    names, (regular, _extra) = own_names_as_spelt(run.year), regular_and_extra(outlook_of(run))
+    rows = [
+        (names[row.department_id], row.quota, row.basis, row.seats, row.low, row.high, row.risk, row.quota_assumed)
+        for row in regular
+    ]
+    return SEATS.conform(pd.DataFrame(rows, columns=SEATS.columns))
+
+
+def export_results(year: int) -> pd.DataFrame:
+    names, (regular, _extra) = own_names_as_spelt(year), regular_and_extra(results_of(year, run=None))
+    rows = [
+        (
+            *(names[row.department_id], row.quota, row.placed, row.empty, row.gave_up, row.registered),
+            *(row.first_expected, row.expected),
+        )
+        for row in regular
+    ]
+    return RESULTS.conform(pd.DataFrame(rows, columns=RESULTS.columns))
+
+
 def export_plan(department: Department, year: int, answer: PlanAnswer) -> pd.DataFrame:
     """A plan's decisions, in the layout that the importer reads."""
     rows = pd.DataFrame(formats.to_plain(answer.rows), columns=PLAN.columns)
@@ -66,6 +111,8 @@ def export_choices(year: int) -> pd.DataFrame:
     choices = bulk.read(
         Choice.objects.filter(year=year),
         *("year", "decision", "position", "pool", "offered", "enrolled", "department_id"),
+        *BEFORE_DECISION,
+        *AFTER_PLACEMENT,
         applicant="applicant__number",
         name="applicant__name",
         location_as_given="applicant__location",
@@ -82,4 +129,4 @@ def export_choices(year: int) -> pd.DataFrame:
     )
     rows = choices.merge(departments, on="department_id")
     rows["location"] = rows["location_as_given"].map(places.counties())
-    return CHOICES.conform(rows).sort_values(["applicant", "institution", "department"])
+    return CHOICES.conform(rows).sort_values(["applicant", "institution", "department", "pool"])

@@ -9,12 +9,17 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct, field
 
-from admissions.models import Applicant, Decision, Ranking, Score, Spelling
+from admissions.models import Applicant, Choice, Decision, Ranking, Score, Spelling
+from modeling.market import DECISIONS_BEST_FIRST
 from modeling.paper.matching import LEVELS
 
 UNDECIDED = "undecided"
 _DECISION_ORDER = Case(
     *(When(decision=decision, then=place) for place, decision in enumerate(Decision.values)), default=len(Decision)
+)
+_ENTRY_ORDER = Case(
+    When(enrolled=True, then=-1),
+    *(When(decision=decision, then=place) for place, decision in enumerate(DECISIONS_BEST_FIRST)),
 )
 # What each order sorts by, before the rank.
 SORTS = {
@@ -48,9 +53,12 @@ class RankedApplicant(Struct, frozen=True):
 def ranked_scores(rankings: Iterable[Ranking]) -> QuerySet[Any]:
     """Scores by department and rank, annotated with the other fields of RankedApplicant.
 
-    The department's name is as that year's files spelt it.
+    The department's name is as that year's files spelt it. Absentees are left out, and somebody on two of the
+    department's lists is shown once, with the entry where they were placed or else the better decision.
     """
-    application_here = Q(applicant__choices__department=F("department_id"))
+    entries = Choice.objects.filter(applicant=OuterRef("applicant_id"), department=OuterRef("department_id"))
+    best_entry = entries.order_by(_ENTRY_ORDER, "pool").values("id")[:1]
+    application_here = Q(applicant__choices__id=Subquery(best_entry))
     spelling = Spelling.objects.filter(year=OuterRef("applicant__year"), department=OuterRef("department_id"))
     scores = Score.objects.filter(ranking__in=list(rankings)).annotate(department_id=F("ranking__department"))
     return (
@@ -65,6 +73,7 @@ def ranked_scores(rankings: Iterable[Ranking]) -> QuerySet[Any]:
             pool=Coalesce("application__pool", Value(""), output_field=TextField()),
             enrolled=F("application__enrolled"),
         )
+        .filter(Q(application__attended=True) | Q(application__attended__isnull=True))
         .order_by("department_id", "rank", "number")
     )
 

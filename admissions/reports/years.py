@@ -1,4 +1,4 @@
-"""What each year has, what it lacks, and whether it awaits a retrain."""
+"""What each year has, what it can teach, and whether it awaits a retrain."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,20 +6,33 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 
 from admissions.models import Choice, Department, Quota, Run, Year
+from admissions.runs.known import KnownYear, known_in
 from admissions.runs.staleness import Revisions
+from modeling.known import KnownList
 
 
 @dataclass(frozen=True)
 class DepartmentStatus:
-    """Of one of our departments' applications, how many have a decision, how many an outcome, and how many enrolled."""
+    """One of our departments: its applications, how many of them have a decision, and what is `known` of its regular list."""
 
     department_id: int
     name: str
     quota: int | None
+    known: KnownList | None
     applications: int = 0
     decided: int = 0
-    settled: int = 0
-    enrolled: int = 0
+
+    @property
+    def placed(self) -> int | None:
+        return self.known.placed if self.known else None
+
+
+@dataclass(frozen=True)
+class Lack:
+    """Something that these departments' records lack: a `Gap`, `no_destinations` or `no_contests`."""
+
+    code: str
+    department_names: list[str]
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,7 @@ class YearStatus:
     """`departments` are those with applicants or a quota, by name. The counts are of those with applicants."""
 
     year: Year
+    known: KnownYear
     departments: list[DepartmentStatus]
     newest_run: Run | None
     published_run: Run | None
@@ -46,45 +60,61 @@ class YearStatus:
 
     @property
     def with_decisions(self) -> int:
-        return sum(department.decided > 0 for department in self.departments)
+        return sum(known.has_announced for known in self.known.regular)
 
     @property
     def with_outcomes(self) -> int:
-        return sum(department.settled > 0 for department in self.departments)
+        return sum(known.has_outcomes for known in self.known.regular)
+
+    @property
+    def teaching(self) -> int:
+        """How many departments' offers and outcomes are all known."""
+        return sum(not known.gap for known in self.known.regular)
+
+    @property
+    def lacks(self) -> list[Lack]:
+        names = defaultdict(list)
+        for department in self.departments:
+            if (known := department.known) and not known.shows_contests:
+                about_rivals = "no_contests" if known.shows_destinations else "no_destinations"
+                names[known.gap or about_rivals].append(department.name)
+        return [Lack(code, department_names) for code, department_names in names.items()]
 
 
 def year_statuses(years: list[Year]) -> list[YearStatus]:
-    numbers = [year.year for year in years]
-    departments = _department_statuses(numbers)
-    finished = Run.objects.filter(state=Run.State.FINISHED, year__in=numbers).defer("inputs", "backtest").order_by("id")
+    known = {year.year: known_in(year) for year in years}
+    departments = _department_statuses(known)
+    finished = Run.objects.filter(state=Run.State.FINISHED, year__in=known).defer("inputs", "backtest").order_by("id")
     newest = {run.year: run for run in finished}
     published = {run.year: run for run in finished if run.published}
     revisions = Revisions()
     return [
         YearStatus(
             year,
+            known[year.year],
             departments[year.year],
             newest.get(year.year),
             published.get(year.year),
-            awaits_retrain=year.year in newest and revisions.is_stale(newest[year.year]),
+            awaits_retrain=year.year in newest
+            and not known[year.year].is_over
+            and revisions.is_stale(newest[year.year]),
         )
         for year in years
     ]
 
 
-def _department_statuses(years: list[int]) -> dict[int, list[DepartmentStatus]]:
+def _department_statuses(known: dict[int, KnownYear]) -> dict[int, list[DepartmentStatus]]:
     """By year."""
     names = dict(Department.objects.filter(institution__ours=True).values_list("id", "name"))
-    ours_in_those_years = Q(year__in=years, department__in=list(names))
-    quotas = {(quota.year, quota.department_id): quota.quota for quota in Quota.objects.filter(ours_in_those_years)}
+    ours_in_those_years = Q(year__in=list(known), department__in=list(names))
+    regular_quotas = Quota.in_force().filter(ours_in_those_years, pool="")
+    quotas = {(quota.year, quota.department_id): quota.quota for quota in regular_quotas}
     rows = (
         Choice.objects.filter(ours_in_those_years)
         .values_list("year", "department")
         .annotate(
-            applications=Count("id"),
-            decided=Count("id", filter=~Q(decision="")),
-            settled=Count("enrolled"),
-            came=Count("id", filter=Q(enrolled=True)),
+            applications=Count("applicant", distinct=True),
+            decided=Count("applicant", distinct=True, filter=~Q(decision="")),
         )
     )
     counts = {(year, department_id): tallies for year, department_id, *tallies in rows}
@@ -92,7 +122,8 @@ def _department_statuses(years: list[int]) -> dict[int, list[DepartmentStatus]]:
     statuses = defaultdict(list)
     for key in sorted(counts.keys() | quotas.keys(), key=lambda key: names[key[1]]):
         year, department_id = key
+        known_list = known[year].by_list.get((department_id, ""))
         statuses[year].append(
-            DepartmentStatus(department_id, names[department_id], quotas.get(key), *counts.get(key, ()))
+            DepartmentStatus(department_id, names[department_id], quotas.get(key), known_list, *counts.get(key, ()))
         )
     return statuses

@@ -1,4 +1,4 @@
-"""Start, stop and publish runs."""
+"""Start and stop runs."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,8 +11,7 @@ from admissions import VERSION
 from admissions.accounts import audit
 from admissions.core.errors import Refused
 from admissions.jobs import disk, queue
-from admissions.models import Choice, Job, JobData, Run, Site
-from admissions.runs.progress import failure_warning
+from admissions.models import Choice, Job, JobData, Run
 from admissions.runs.settings import methods_for, settings_for
 from admissions.runs.staleness import Revisions
 
@@ -71,18 +70,6 @@ def cancel(run: Run, actor: str) -> None:
     if not stop(run, Run.State.CANCELLED):
         raise Refused(_("This run has already ended."))
     audit.record(actor, audit.Action.CANCELLED, facts=audit.facts_of_run(run), year=run.year)
-
-
-@transaction.atomic
-def publish(run: Run, actor: str, accept_failures: bool = False) -> None:
-    Site.lock()  # as deleting does
-    if not Run.objects.filter(id=run.id, state=Run.State.FINISHED).exists():
-        raise Refused(_("Only a finished run can be published."))
-    if not accept_failures and (warning := failure_warning(run)):
-        raise Refused(f"{warning} {_('Start a new run, or confirm that this one is to be published as it is.')}")
-    Run.objects.filter(year=run.year, published=True).update(published=False)
-    Run.objects.filter(id=run.id).update(published=True)
-    audit.record(actor, audit.Action.PUBLISHED, facts=audit.facts_of_run(run), year=run.year)
 
 
 def run_of(job: Job) -> Run:

@@ -1,20 +1,37 @@
 """The database as a `Market`."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Q, QuerySet, When
 
 from admissions.catalogue import places
 from admissions.catalogue.links import lineages
 from admissions.catalogue.names import stem
 from admissions.models import Applicant, Choice, Department, Quota
+from admissions.models.steps import TURNS_UP
 from admissions.storage import bulk
-from modeling.market import DECISIONS, QUOTAS, REGULAR_POOL, TRAITS, UNDECIDED, Market, with_implied_outcomes
+from modeling.known import what_is_known
+from modeling.market import DECISION_CODES, QUOTAS, TRAITS, Market
 
-DECISION_CODE = Case(*(When(decision=name, then=code) for code, name in enumerate(DECISIONS, 1)), default=UNDECIDED)
+DECISION_CODE = Case(*(When(decision=name, then=code) for name, code in DECISION_CODES.items()))
+HAS_HAD_SEAT = Q(gave_up=True) | Q(registered=True)
+
+
+class Record(NamedTuple):
+    """A market of RECORDED choices, with the name of each pool by its code."""
+
+    market: Market
+    pools: list[str]
 
 
 def load_market(last_year: int, first_year: int = 0, applying_to: list[int] | None = None) -> Market:
+    """What can be trusted of `load_record`."""
+    return what_is_known(load_record(last_year, first_year, applying_to).market).market
+
+
+def load_record(last_year: int, first_year: int = 0, applying_to: list[int] | None = None) -> Record:
     """The lists of these years: everybody's, or those of the people `applying_to` some departments.
 
     Rows are in the order of exam numbers and names, so that the order of loading influences nothing.
@@ -31,18 +48,24 @@ def load_market(last_year: int, first_year: int = 0, applying_to: list[int] | No
         people = bulk.read(applicants, "id", "year", "number", "location").sort_values(["year", "number"])
         counties = people["location"].map(places.counties())
         choices = _read_choices(choice_rows)
-        quotas = bulk.read(Quota.objects.filter(year__range=years), *QUOTAS.columns)
+        quotas = bulk.read(Quota.in_force().filter(year__range=years), *QUOTAS.columns)
         departments, links = _read_departments(choices["department"].unique())
 
+    pools = pd.Index(sorted({"", *choices["pool"].unique(), *quotas["pool"]}))  # the regular one has the code 0
+    quotas = quotas.assign(pool=pools.get_indexer(quotas["pool"])).sort_values(["year", "department", "pool"])
     person_row = pd.Index(people["id"]).get_indexer(choices["applicant"])
     department_row = departments.index.get_indexer(choices["department"])
-    choices = choices.assign(year=people["year"].to_numpy()[person_row], location=counties.array.take(person_row))
-    choices = choices.iloc[np.lexsort((department_row, person_row))].reset_index(drop=True)
-    return with_implied_outcomes(Market.of(choices, departments, quotas.sort_values(["year", "department"]), links))
+    choices = choices.assign(
+        year=people["year"].to_numpy()[person_row],
+        location=counties.array.take(person_row),
+        pool=pools.get_indexer(choices["pool"]),
+    )
+    choices = choices.iloc[np.lexsort((choices["pool"], department_row, person_row))].reset_index(drop=True)
+    return Record(Market.of(choices, departments, quotas, links), pools.tolist())
 
 
 def _read_choices(rows: QuerySet[Choice]) -> pd.DataFrame:
-    """The columns of CHOICES that do not come from the applicant."""
+    """The columns of RECORDED that do not come from the applicant. Those that most rows lack are read apart."""
     choices = bulk.read_integers(
         rows,
         *("id", "applicant", "department", "position"),
@@ -52,9 +75,17 @@ def _read_choices(rows: QuerySet[Choice]) -> pd.DataFrame:
     )
     for name in ("position", "offered", "enrolled"):
         choices[name] = choices[name].where(choices[name] != bulk.NULL_INTEGER)
-    extra_quotas = bulk.read(rows.exclude(pool=""), "id", "pool")
-    pool_codes = pd.Series(pd.factorize(extra_quotas["pool"], sort=True)[0] + 1, index=extra_quotas["id"].astype(int))
-    return choices.assign(pool=choices["id"].map(pool_codes).fillna(REGULAR_POOL))
+    has_more = ~Q(pool="") | Q(paid=False) | Q(attended__isnull=False) | Q(total__isnull=False) | HAS_HAD_SEAT
+    annotated = rows.filter(has_more).annotate(turns_up=TURNS_UP, has_had_seat=Case(When(HAS_HAD_SEAT, then=1)))
+    more = bulk.read(annotated, "id", "pool", "total", "has_had_seat", "turns_up", "attended")
+    more = more.astype({"id": int, "pool": object}).set_index("id").reindex(choices["id"]).set_axis(choices.index)
+    return choices.assign(
+        pool=more["pool"].fillna(""),
+        attended=more["turns_up"],
+        is_absent=more["attended"] == 0,
+        total=more["total"],
+        has_had_seat=more["has_had_seat"].notna(),
+    )
 
 
 def _read_departments(in_use: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:

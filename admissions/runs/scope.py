@@ -57,11 +57,26 @@ class Scope:
 
     @cached_property
     def quota(self) -> Quota | None:
-        return Quota.objects.filter(year=self.year, department=self.department).first()
+        return Quota.in_force().filter(year=self.year, department=self.department, pool="").first()
 
     @property
     def applications(self) -> QuerySet[Choice]:
         return Choice.objects.filter(year=self.year, department=self.department)
+
+    @property
+    def applicants(self) -> QuerySet[Applicant]:
+        return Applicant.objects.filter(id__in=self.applications.values("applicant"))
+
+    @property
+    def absent(self) -> QuerySet[Applicant]:
+        return Applicant.objects.filter(id__in=self.applications.filter(attended=False).values("applicant"))
+
+    @property
+    def unscored(self) -> QuerySet[Applicant]:
+        """Those who applied, or turned out to attend, after the run was made. By exam number."""
+        scored = Score.objects.filter(ranking=self.ranking).values("applicant")
+        present = self.applications.exclude(attended=False).exclude(applicant__in=scored)
+        return Applicant.objects.filter(id__in=present.values("applicant")).order_by("number")
 
     @property
     def plans(self) -> QuerySet[Plan]:
@@ -81,7 +96,12 @@ class Scope:
             visible = access.visible_applicants(self.user, self.department)
             applicant = get_object_or_404(visible, id=applicant_id, year=self.year)
         self.record(audit.Action.VIEWED, "applicant", applicant=applicant)
-        ours_first_by_name = "-department__institution__ours", "department__institution__name", "department__name"
+        ours_first_by_name = (
+            "-department__institution__ours",
+            "department__institution__name",
+            "department__name",
+            "pool",
+        )
         choices = applicant.choices.select_related("department__institution").order_by(*ours_first_by_name)
         return ApplicantRecord(applicant, score, choices)
 

@@ -5,9 +5,10 @@ from msgspec import field
 
 from admissions.catalogue.labels import full_names
 from admissions.models import Decision, Run
+from admissions.runs.known import known_of
 from admissions.seats.dashboard import DECIMALS, DepartmentRow, remembered_report
 from admissions.seats.intake import Intake
-from admissions.seats.outlook import expected_lists
+from admissions.seats.outlook import APPLICATION, expected_lists
 
 EITHER_WAY = 0.25, 0.75
 EVEN_CHANCE = 0.5
@@ -27,20 +28,23 @@ class Call(DepartmentRow, frozen=True):
 
 def calls_of(run: Run) -> list[Call]:
     """The departments most at risk first, and in each the least certain."""
-    return remembered_report(run, Call, _work_out_calls)
+    return remembered_report(run.year, run, Call, _work_out_calls)
 
 
-def _work_out_calls(run: Run, intakes: list[Intake]) -> list[Call]:
+def _work_out_calls(year: int, intakes: list[Intake]) -> list[Call]:
     if not any(intake.has_decided for intake in intakes):
         return []
-    decided = [expected for expected in expected_lists(run.year, intakes) if expected.basis == "decisions"]
+    decided = [each for each in expected_lists(year, intakes, known_of(year)) if each.basis == "decisions"]
+    if not decided:
+        return []
     department_names = {intake.department.id: intake.department.name for intake in intakes}
-    rows = pd.concat(_worth_a_call(expected.offers) for expected in decided)
+    rows = pd.concat(_worth_a_call(expected.offers) for expected in decided).drop_duplicates(APPLICATION)
     rival_names = full_names(rows["rival_id"].dropna().astype(int))
     return [
         Call(
             department_id=row.department_id,
             department_name=department_names[row.department_id],
+            pool=row.pool,
             applicant_id=row.applicant_id,
             number=row.number,
             name=row.name,

@@ -1,36 +1,46 @@
-"""What the office's three reports on a run share: the outlook, the calls and the results."""
+"""What the office's three reports on a year share: the outlook, the calls and the results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from django.db.models import Count, Max
 from msgspec import Struct, field
 
-from admissions.models import Plan, Run, Year
+from admissions.models import Plan, Run, Site, Statement
 from admissions.runs.rankings import rankings_to_show
-from admissions.seats.intake import Intake, load_intakes
+from admissions.seats.intake import Intake
+from admissions.seats.loading import load_every_intake
 from admissions.storage.memos import remembered
 
 DECIMALS = 4
 
 
 class DepartmentRow(Struct, frozen=True):
-    """A row that is about one of our departments."""
+    """A row that is about one of our departments' lists. `pool` is empty for the regular one."""
 
     department_id: int = field(name="id")
     department_name: str = field(name="department")
+    pool: str
 
 
 Row = TypeVar("Row", bound=DepartmentRow)
 
 
-def remembered_report(run: Run, row: type[Row], work: Callable[[Run, list[Intake]], list[Row]]) -> list[Row]:
-    """The rows that `work` makes of the run's intakes, kept until the year's data or any of its plans changes."""
-    plans = Plan.objects.filter(year=run.year).aggregate(count=Count("id"), newest=Max("saved_at"))
-    made_from = Year.objects.get(year=run.year).revision, plans["count"], plans["newest"]
+def remembered_report(
+    year: int, run: Run | None, row: type[Row], work: Callable[[int, list[Intake]], list[Row]]
+) -> list[Row]:
+    """The rows that `work` makes of the year's intakes, kept until the data, a plan or what was said changes."""
+    plans = Plan.objects.filter(year=year).aggregate(count=Count("id"), newest=Max("saved_at"))
+    made_from = Site.get().revision, plans["count"], plans["newest"], Statement.objects.filter(year=year).count()
     return remembered(
-        f"{row.__name__} of run {run.id}",
+        f"{row.__name__} of run {run.id}" if run else f"{row.__name__} of {year}",
         made_from,
-        lambda: work(run, load_intakes(run, rankings_to_show(run))),
+        lambda: work(year, load_every_intake(year, run, rankings_to_show(run) if run else [])),
         list[row],  # type: ignore[valid-type]
     )
+
+
+def regular_and_extra(rows: Iterable[Row]) -> tuple[list[Row], list[Row]]:
+    """Extra-quota seats are never added to the regular ones."""
+    rows = list(rows)
+    return [row for row in rows if not row.pool], [row for row in rows if row.pool]

@@ -1,46 +1,69 @@
 """Who stands on a department's list, and for which seats. The planner, the dashboard and the exports all ask here."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
 
-from admissions.models import Choice, Decision, Department, Method, Quota, Ranking, Run, Score
+from admissions.models import Decision, Department, Method, Quota, Ranking, Run
 from admissions.seats.drafts import Draft
-from admissions.storage import bulk
 from modeling.frames import FrameSchema
-from modeling.results import Curve, Explanation, Stage
+from modeling.known.decisions import has_announced
+from modeling.results import Stage
+from modeling.seats import listing
 from modeling.seats.forecast import USUAL_SWING, Forecast, forecast
-from modeling.seats.order import chances_in_order, offer_order
+from modeling.seats.order import chances_anywhere, chances_in_order, offer_order
 from modeling.seats.quota import seats_to_fill
 
 CURVE = ["curve_level", "curve_slope", "curve_bend"]
-# What a ranking says of an applicant. `rival_id` is the department that they are likeliest to go to instead.
+# What a ranking says of an applicant. `rival_id` is the department that they are likeliest to go to instead, and
+# `propensity` how likely they are to be listed, against the department's other applicants.
 PREDICTIONS = FrameSchema(
     {"department_id": int, "applicant_id": int, "probability": float, "level": float, "rival_id": float}
-    | dict.fromkeys(CURVE, float)
+    | dict.fromkeys(["propensity", *CURVE], float)
 )
-# An application with its decision and outcome as they are now. A list of offers is some of these rows, in order.
-APPLICATIONS = PREDICTIONS.extended(number=str, name=str, decision=str, position=float, pool=str, enrolled=float)
-LEAST_PROBABILITY = 1e-9  # keeps log-odds finite
+# An entry on one list, with its steps as they are now. A list of offers is some of these rows, in order.
+APPLICATIONS = PREDICTIONS.extended(
+    number=str, name=str, turns_up=float, decision=str, position=float, pool=str, enrolled=float
+)
 
 
 @dataclass(frozen=True)
 class Intake:
-    """One department in one year, seen through one of a run's rankings if there is one.
+    """One of a department's lists in one year, seen through one of a run's rankings if there is one.
 
-    `applications` has the columns of APPLICATIONS, in the order of exam numbers, which says nothing about anybody.
-    Somebody who was added since the run has the department's average probability, and no level.
+    `entries` are those of all its lists, with the columns of APPLICATIONS, in the order of exam numbers, which says
+    nothing about anybody. Somebody who was added since the run has the department's average probability, and no level.
+    `earlier_quota` is the latest of an earlier year.
     """
 
     department: Department
+    pool: str
     quota: Quota | None
-    applications: pd.DataFrame
+    earlier_quota: int | None
+    entries: pd.DataFrame
     run: Run | None
     ranking: Ranking | None
+
+    @cached_property
+    def applications(self) -> pd.DataFrame:
+        """A row for each of the department's applicants: their entry on this list, if they have one."""
+        ours_first = self.entries.iloc[np.argsort(self.entries["pool"].to_numpy() != self.pool, kind="stable")]
+        return ours_first.drop_duplicates("applicant_id").sort_index()
+
+    @cached_property
+    def candidates(self) -> pd.DataFrame:
+        """The entries on this list."""
+        return self.entries[self.entries["pool"] == self.pool]
+
+    @property
+    def is_scored(self) -> bool:
+        return bool(self.entries["probability"].notna().any())
+
+    @property
+    def method(self) -> str:
+        return self.ranking.method if self.ranking else ""
 
     @cached_property
     def numbers(self) -> pd.Index:
@@ -48,22 +71,32 @@ class Intake:
 
     @cached_property
     def listed(self) -> pd.DataFrame:
-        """By the loaded decisions, the accepted and then the wait-listed, by position. Extra quotas are apart."""
-        rows = self.applications
-        is_listed = rows["decision"].isin([Decision.ACCEPTED, Decision.WAITLISTED]) & (rows["pool"] == "")
-        return rows[is_listed].sort_values(["decision", "position"], kind="stable")
+        """By the loaded decisions, the accepted and then the wait-listed, by position."""
+        is_listed = self.candidates["decision"].isin([Decision.ACCEPTED, Decision.WAITLISTED])
+        return self.candidates[is_listed].sort_values(["decision", "position"], kind="stable")
 
-    @property
+    @cached_property
     def has_decided(self) -> bool:
-        return len(self.listed) > 0
+        still_in = self.candidates[~_is_out(self.candidates)]
+        quota = self.quota.quota if self.quota else np.nan
+        counts = np.array([len(still_in), (still_in["decision"] != "").sum(), self.accepted, quota], float)
+        return bool(has_announced(*counts))
 
     @cached_property
     def accepted(self) -> int:
         return int((self.listed["decision"] == Decision.ACCEPTED).sum())
 
+    @property
+    def longest_list(self) -> int | None:
+        """The quota with its wait list, if both are on file."""
+        if self.quota is None or self.quota.waitlist is None:
+            return None
+        return self.seats() + self.quota.waitlist
+
     def seats(self, draft: Draft | None = None) -> int:
-        """The regular seats to fill, under a draft or else under the loaded decisions."""
-        return int(seats_to_fill(self.quota.quota if self.quota else None, draft.accepted if draft else self.accepted))
+        """The seats to fill, under a draft or else under the loaded decisions. Before either, an earlier year's stand in."""
+        accepted = draft.accepted if draft else self.accepted if self.has_decided else self.earlier_quota or 0
+        return int(seats_to_fill(self.quota.quota if self.quota else None, accepted))
 
     def still_applying(self, draft: Draft) -> Draft:
         """A saved draft without anybody who is no longer an applicant here."""
@@ -74,7 +107,7 @@ class Intake:
         listed = self.listed
         keys = [(listed["decision"] == Decision.WAITLISTED).to_numpy(), listed["position"].fillna(np.inf).to_numpy()]
         offers = listed.iloc[offer_order(keys, listed["probability"].to_numpy())]
-        if self._was_ranked_from_lists_alone() and offers["position"].notna().all():
+        if self._was_ranked_from_lists_alone() and not self.pool and offers["position"].notna().all():
             return self._at_their_places(offers)
         return offers
 
@@ -82,80 +115,44 @@ class Intake:
         """Everybody in a draft's order, those past the end of its wait list included."""
         return self._at_their_places(self.applications.iloc[self.numbers.get_indexer(draft.order)])
 
-    def assumed_offers(self) -> pd.DataFrame:
-        """For want of a list: typical applicants, as many as the quota and its wait list allow, or else all."""
-        length = None
-        if self.quota and self.quota.waitlist is not None:
-            length = self.quota.quota + self.quota.waitlist
-        typical_first = offer_order([], self.applications["probability"].to_numpy())
-        return self._at_their_places(self.applications.iloc[typical_first[:length]])
+    @cached_property
+    def expected_length(self) -> float:
+        """Of the list, before there is one."""
+        inputs = self.run.inputs if self.run else None
+        shares = inputs.listing.get(self.department.id, listing.EVERYBODY) if inputs else listing.EVERYBODY
+        is_out = _is_out(self.candidates)
+        attending = (self.candidates["turns_up"] == 1) & ~is_out
+        turnout = listing.Turnout(len(self.candidates), int(attending.sum()), int(is_out.sum()))
+        return listing.expected_length(shares, turnout, self.longest_list)
 
-    def forecast(self, offers: pd.DataFrame, draft: Draft | None = None) -> Forecast:
+    def assumed_offers(self) -> pd.DataFrame:
+        """For want of a list: everybody who may be on it, with their chance to be listed and then to come."""
+        rows = self.candidates[~_is_out(self.candidates) & (self.candidates["decision"] != Decision.REJECTED)]
+        if_listed = rows["probability"].to_numpy()
+        if not self.pool:
+            if_listed = chances_anywhere(rows[CURVE].to_numpy(), self.expected_length, len(self.applications))
+        chances = if_listed * listing.chances_of_being_listed(rows["propensity"].to_numpy(), self.expected_length)
+        return rows.assign(probability=chances).iloc[offer_order([], chances)]
+
+    def forecast(self, offers: pd.DataFrame, draft: Draft | None = None, is_assumed: bool = False) -> Forecast:
         """What a list of offers does to the seats, allowing for as good or bad a year as the back-test suggests."""
-        backtest = self.run.backtest.get(self.ranking.method) if self.run and self.ranking else None
-        swing = backtest.swing if backtest else USUAL_SWING
+        backtest = self.run.backtest.get(self.method) if self.run else None
+        swing = np.hypot(backtest.swing if backtest else USUAL_SWING, listing.LISTING_SWING if is_assumed else 0)
         return forecast(offers["probability"].to_numpy(), self.seats(draft), swing)
 
     def _was_ranked_from_lists_alone(self) -> bool:
         """Only the choice model knows what a place in the order does to a chance."""
-        if not (self.run and self.ranking and self.ranking.method == Method.CHOICE):
+        if not (self.run and self.method == Method.CHOICE):
             return False
         known = self.run.stage_of(self.department.id)
         return known is not None and known.stage == Stage.LISTS
 
     def _at_their_places(self, offers: pd.DataFrame) -> pd.DataFrame:
-        """With each probability as it is at that place in the order of merit. Whoever has withdrawn takes no seat."""
+        """With each probability as it is at that place in the order of merit."""
         chances = chances_in_order(offers[CURVE].to_numpy(), max(len(self.applications), 1))
-        return offers.assign(probability=np.where(offers["decision"] == Decision.WITHDRAWN, 0.0, chances))
+        return offers.assign(probability=np.where(_is_out(offers), 0.0, chances))
 
 
-def load_intake(department: Department, year: int, run: Run | None, ranking: Ranking | None) -> Intake:
-    applications = _read_applications(year, [department], [ranking] if ranking else [])
-    return Intake(
-        department, Quota.objects.filter(year=year, department=department).first(), applications, run, ranking
-    )
-
-
-def load_intakes(run: Run, rankings: Iterable[Ranking]) -> list[Intake]:
-    """The intakes of the ranked departments that still have applicants, in the order of their ids."""
-    ranking_of = {ranking.department_id: ranking for ranking in rankings}
-    quota_of = {quota.department_id: quota for quota in Quota.objects.filter(year=run.year)}
-    departments = [ranking.department for ranking in ranking_of.values()]
-    applications = _read_applications(run.year, departments, list(ranking_of.values()))
-    return [
-        Intake(ranking_of[department_id].department, quota_of.get(department_id), rows, run, ranking_of[department_id])
-        for department_id, rows in applications.groupby("department_id")
-    ]
-
-
-def _read_applications(year: int, departments: list[Department], rankings: list[Ranking]) -> pd.DataFrame:
-    choices = bulk.read(
-        Choice.objects.filter(year=year, department__in=departments),
-        *("department_id", "applicant_id", "decision", "position", "pool", "enrolled"),
-        number="applicant__number",
-        name="applicant__name",
-    )
-    rows = APPLICATIONS.conform(choices.merge(_read_predictions(rankings), how="left"))
-    averaged = ["probability", *CURVE]
-    rows[averaged] = rows[averaged].fillna(rows.groupby("department_id")[averaged].transform("mean"))
-    return rows.sort_values(["department_id", "number"], ignore_index=True)
-
-
-def _read_predictions(rankings: list[Ranking]) -> pd.DataFrame:
-    rows = []
-    scores = Score.objects.filter(ranking__in=rankings)
-    fields = "ranking__department", "applicant", "probability", "level", "detail"
-    for department_id, applicant_id, probability, level, explanation in scores.values_list(*fields):
-        curve = explanation.curve if explanation else _flat_curve(probability)
-        rival_id = _likeliest_rival(explanation) if explanation else None
-        rows.append((department_id, applicant_id, probability, level, rival_id, curve.level, curve.slope, curve.bend))
-    return PREDICTIONS.conform(pd.DataFrame(rows, columns=PREDICTIONS.columns))
-
-
-def _flat_curve(probability: float) -> Curve:
-    """For a method that gives the same probability at every place in the order."""
-    return Curve(logit(min(max(probability, LEAST_PROBABILITY), 1 - LEAST_PROBABILITY)), slope=0, bend=0)
-
-
-def _likeliest_rival(explanation: Explanation) -> int | None:
-    return next((place.department_id for place in explanation.elsewhere if place.department_id), None)
+def _is_out(entries: pd.DataFrame) -> pd.Series:
+    """Whoever stays away or has withdrawn takes no seat."""
+    return (entries["turns_up"] == 0) | (entries["decision"] == Decision.WITHDRAWN)

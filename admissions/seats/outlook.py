@@ -1,41 +1,47 @@
-"""Each department's risk of a shortfall."""
+"""Each list's risk of a shortfall or, after the outcome, the seats that it filled."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
+import numpy as np
 import pandas as pd
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from admissions.models import Plan, Run
+from admissions.models.statements import Basis
+from admissions.runs.known import KnownYear, known_of
 from admissions.seats.dashboard import DECIMALS, DepartmentRow, remembered_report
 from admissions.seats.drafts import Draft, drafts_of
 from admissions.seats.intake import Intake
 from modeling.seats.forecast import Forecast
 
 RISK_WORTH_A_WARNING = 0.05
-# What a department's list is taken from: its loaded decisions, its newest plan, or typical applicants assumed.
-Basis = Literal["decisions", "plan", "assumed"]
+APPLICATION = ["applicant_id", "department_id"]
 
 
 class DepartmentOutlook(DepartmentRow, frozen=True):
-    """The `seats` that a list of so many `offers` is expected to fill, with a 90% interval and the `risk` of a shortfall."""
+    """The `seats` that a list of so many `offers` is expected to fill, with a 90% interval and the `risk` of a shortfall.
+
+    What cannot be said is null. After the outcome there is no risk, and `seats` is the number placed.
+    """
 
     basis: Basis
     quota: int
-    offers: int
-    seats: float
-    low: int
-    high: int
-    risk: float
-    shortfall: float
+    quota_assumed: bool
+    offers: int | None = None
+    seats: float | None = None
+    low: int | None = None
+    high: int | None = None
+    risk: float | None = None
+    shortfall: float | None = None
 
 
 class OutlookTotal(Struct, frozen=True):
-    """All departments together."""
+    """The regular seats of all departments but those `left_out`, which have no number."""
 
     quota: int
     seats: float
     shortfall: float
+    left_out: int
 
 
 @dataclass(frozen=True)
@@ -45,79 +51,120 @@ class ExpectedList:
     intake: Intake
     basis: Basis
     offers: pd.DataFrame
+    draft: Draft | None
     forecast: Forecast
 
+    @classmethod
+    def of(cls, intake: Intake, basis: Basis, offers: pd.DataFrame, draft: Draft | None = None) -> "ExpectedList":
+        forecast = intake.forecast(offers, draft, is_assumed=basis == "assumed")
+        return cls(intake, basis, offers.assign(reached=forecast.chance_reached), draft, forecast)
+
     def summary(self) -> DepartmentOutlook:
-        outlook = self.forecast.outlook(len(self.offers))
-        return DepartmentOutlook(
-            department_id=self.intake.department.id,
-            department_name=self.intake.department.name,
-            basis=self.basis,
-            quota=self.forecast.quota,
-            offers=len(self.offers),
-            seats=round(outlook.seats, DECIMALS),
-            low=outlook.low,
-            high=outlook.high,
-            risk=round(1 - outlook.chance_full, DECIMALS),
-            shortfall=round(self.forecast.quota - outlook.seats, DECIMALS),
+        row = structs.replace(
+            _without_numbers(self.intake, self.basis, self.draft),
+            offers=round(self.intake.expected_length) if self.basis == "assumed" else len(self.offers),
         )
+        if row.quota_assumed and not row.quota:
+            return row
+        outlook = self.forecast.outlook(len(self.offers))
+        return _with_seats(row, round(outlook.seats, DECIMALS), outlook.low, outlook.high, 1 - outlook.chance_full)
 
 
 def outlook_of(run: Run) -> list[DepartmentOutlook]:
-    """Worst first."""
-    return remembered_report(run, DepartmentOutlook, _work_out_outlook)
-
-
-def _work_out_outlook(run: Run, intakes: list[Intake]) -> list[DepartmentOutlook]:
-    return [expected.summary() for expected in expected_lists(run.year, intakes)]
+    """Of the regular lists and the extra quotas', worst first."""
+    return remembered_report(run.year, run, DepartmentOutlook, _work_out_outlook)
 
 
 def outlook_total(departments: list[DepartmentOutlook]) -> OutlookTotal:
+    counted = [department for department in departments if department.seats is not None]
     return OutlookTotal(
-        quota=sum(department.quota for department in departments),
-        seats=sum(department.seats for department in departments),
-        shortfall=sum(department.shortfall for department in departments),
+        quota=sum(department.quota for department in counted),
+        seats=sum(department.seats or 0 for department in counted),
+        shortfall=sum(department.shortfall or 0 for department in counted),
+        left_out=len(departments) - len(counted),
     )
 
 
-def expected_lists(year: int, intakes: list[Intake]) -> list[ExpectedList]:
-    """Every department's list, those most at risk first."""
+def _work_out_outlook(year: int, intakes: list[Intake]) -> list[DepartmentOutlook]:
+    known = known_of(year)
+    expected = expected_lists(year, intakes, known)
+    forecast = {(each.intake.department.id, each.intake.pool) for each in expected}
+    rows = [each.summary() for each in expected]
+    rows += [_unforecast(intake, known) for intake in intakes if (intake.department.id, intake.pool) not in forecast]
+    return sorted(rows, key=_badness, reverse=True)
+
+
+def _badness(row: DepartmentOutlook) -> tuple[float, float]:
+    return row.risk or 0, row.shortfall or 0
+
+
+def _without_numbers(intake: Intake, basis: Basis, draft: Draft | None = None) -> DepartmentOutlook:
+    department = intake.department
+    return DepartmentOutlook(department.id, department.name, intake.pool, basis, intake.seats(draft), not intake.quota)
+
+
+def _with_seats(row: DepartmentOutlook, seats: float, low: int, high: int, risk: float | None) -> DepartmentOutlook:
+    shortfall = round(max(row.quota - seats, 0), DECIMALS)
+    risk = None if risk is None else round(risk, DECIMALS)
+    return structs.replace(row, seats=seats, low=low, high=high, risk=risk, shortfall=shortfall)
+
+
+def _unforecast(intake: Intake, known: KnownYear) -> DepartmentOutlook:
+    if known.is_settled(intake.department.id, intake.pool):
+        row, placed = _without_numbers(intake, "outcome"), placed_from(intake, known)
+        return row if placed is None else _with_seats(row, placed, placed, placed, risk=None)
+    if len(intake.candidates):
+        return _without_numbers(intake, "unscored")
+    row = _without_numbers(intake, "no_applicants")
+    # The choice lists do not say who is in a pool, so an extra quota with nobody on record may yet have applicants.
+    return row if intake.pool else _with_seats(row, 0, 0, 0, risk=float(row.quota > 0))
+
+
+def placed_from(intake: Intake, known: KnownYear) -> int | None:
+    """None unless it is sure to be the whole number."""
+    if len(intake.candidates):
+        return known.by_list[intake.department.id, intake.pool].placed
+    return 0 if known.is_over and not intake.pool else None
+
+
+def expected_lists(year: int, intakes: list[Intake], known: KnownYear) -> list[ExpectedList]:
+    """The lists that can be forecast, those most at risk first."""
     newest_plans = {plan.department_id: plan for plan in Plan.objects.filter(year=year).order_by("saved_at")}
-    drafts = {plan.department_id: draft for plan, draft in drafts_of(newest_plans.values()).items()}
-    lists = _one_seat_each([_list_on_its_own(intake, drafts.get(intake.department.id)) for intake in intakes])
-
-    def badness(expected: ExpectedList) -> tuple[float, float]:
-        summary = expected.summary()
-        return summary.risk, summary.shortfall
-
-    return sorted(lists, key=badness, reverse=True)
+    drafts = {(plan.department_id, ""): draft for plan, draft in drafts_of(newest_plans.values()).items()}
+    lists = [
+        _list_on_its_own(intake, drafts.get((intake.department.id, intake.pool)))
+        for intake in intakes
+        if intake.is_scored and len(intake.candidates) and not known.is_settled(intake.department.id, intake.pool)
+    ]
+    return sorted(_one_seat_each(lists), key=lambda expected: _badness(expected.summary()), reverse=True)
 
 
 def _list_on_its_own(intake: Intake, newest_plan: Draft | None) -> ExpectedList:
-    basis: Basis
     if intake.has_decided:
-        basis, offers = "decisions", intake.decided_offers()
-    elif newest_plan:
+        return ExpectedList.of(intake, "decisions", intake.decided_offers())
+    if newest_plan:
         draft = intake.still_applying(newest_plan)
-        basis, offers = "plan", intake.drafted_offers(draft)[: draft.list_end]
-    else:
-        basis, offers = "assumed", intake.assumed_offers()
-    forecast = intake.forecast(offers)
-    return ExpectedList(intake, basis, offers.assign(reached=forecast.chance_reached), forecast)
+        return ExpectedList.of(intake, "plan", intake.drafted_offers(draft)[: draft.list_end], draft)
+    return ExpectedList.of(intake, "assumed", intake.assumed_offers())
 
 
 def _one_seat_each(lists: list[ExpectedList]) -> list[ExpectedList]:
-    """An applicant takes one seat at most, so where our departments count on more together, each counts on less."""
+    """An applicant takes one seat at most, so where our lists count on more together, each counts on less."""
     if not lists:
         return []
     everybody = pd.concat(expected.offers for expected in lists)
-    seats_counted_on = (everybody["probability"] * everybody["reached"]).groupby(everybody["applicant_id"]).sum()
+    everybody["counted_on"] = everybody["probability"] * everybody["reached"]
+    # A probability allows for our other departments, but not for the same department's other list.
+    in_department = everybody.groupby(APPLICATION).agg(counted_on=("counted_on", "sum"), most=("probability", "max"))
+    in_all = everybody.groupby("applicant_id")["counted_on"].sum().reindex(in_department.index, level="applicant_id")
+    excess = np.fmax(in_department["counted_on"] / in_department["most"], in_all).clip(lower=1).rename("excess")
 
     def scaled_down(expected: ExpectedList) -> ExpectedList:
-        claims = expected.offers["applicant_id"].map(seats_counted_on)
-        if not (claims > 1).any():
+        offers = expected.offers
+        divisor = offers.join(excess, on=APPLICATION)["excess"]
+        if not (divisor > 1).any():
             return expected
-        offers = expected.offers.assign(probability=expected.offers["probability"] / claims.clip(lower=1))
-        return replace(expected, offers=offers, forecast=expected.intake.forecast(offers))
+        scaled = offers.assign(probability=offers["probability"] / divisor)
+        return replace(ExpectedList.of(expected.intake, expected.basis, scaled, expected.draft), offers=scaled)
 
     return [scaled_down(expected) for expected in lists]

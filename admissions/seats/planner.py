@@ -18,7 +18,8 @@ from admissions.core.errors import Refused
 from admissions.models import Method, Plan, PlanEntry, Site
 from admissions.runs.scope import Scope
 from admissions.seats.drafts import Draft, drafts_of
-from admissions.seats.intake import Intake, load_intake
+from admissions.seats.intake import Intake
+from admissions.seats.loading import load_intake
 from admissions.seats.orders import NotAnApplicant
 from admissions.storage import bulk
 from admissions.storage.leftovers import delete_unused_applicants
@@ -102,7 +103,7 @@ class Planner:
         probabilities: list[float | None] = [None] * len(draft.order)
         reached: list[float | None] = [None] * len(draft.order)
         summary = None
-        if self.intake.ranking and draft.order:
+        if self.intake.is_scored and draft.order:
             offers = self.intake.drafted_offers(draft)
             forecast = self.intake.forecast(offers, draft)
             wait_list = slice(draft.accepted_end, draft.list_end)
@@ -111,7 +112,7 @@ class Planner:
             fewest_offers = forecast.fewest_offers(draft.certainty / 100)
             summary = PlanForecast(
                 **asdict(forecast.outlook(draft.list_end)),
-                method=self.intake.ranking.method,
+                method=self.intake.method,
                 quota=forecast.quota,
                 accepted=draft.accepted_end,
                 waitlisted=draft.list_end - draft.accepted_end,
@@ -132,7 +133,7 @@ class Planner:
         still_here = set(self.scope.applications.values_list("applicant__number", flat=True))
         if gone := [number for number in draft.order if number not in still_here]:
             raise NotAnApplicant(gone[0])
-        fewest = max(min(self.intake.quota.quota if self.intake.quota else 1, len(self.names)), 1)
+        fewest = max(min(self.intake.seats() if self.intake.quota else 1, len(self.names)), 1)
         if len(draft.order) < fewest:
             raise Refused(_("Put at least %(number)s applicants in order before you save.") % {"number": fewest})
         if plan is None:

@@ -66,6 +66,11 @@ def gap_reason(gap: str) -> str:
     return str(wording.GAPS[gap])
 
 
+@register.filter
+def lack_text(code: str) -> str:
+    return str(wording.LACKS[code])
+
+
 def tag(text: object, style: str = "") -> str:
     """`style` is a class of static/seatwise.css: `done`, `waitlisted` for a warning, or a decision or a state."""
     return format_html('<span class="tag {}">{}</span>', style, text)

@@ -17,6 +17,7 @@ COLUMN_LABELS = {name: column.label for name, column in COLUMNS.items()} | {
 FILE_KINDS = {
     "choices": _("Choice lists"),
     "placements": _("Placements"),
+    "steps": _("Steps of the season"),
     "quotas": _("Quotas"),
     "programmes": _("Catalogue of departments"),
     "ministry": _("The Ministry's catalogue"),
@@ -36,7 +37,37 @@ GAPS = {
     "no_system": _("None of the published method's models passed its quality checks for this department."),
     PIECE_FAILED: _("This method failed for this department in this run."),
 }
-BASES = {"decisions": _("Decisions"), "plan": _("Newest plan"), "assumed": _("No list yet")}
+# What a year's record lacks, what follows, and the file that would mend it.
+LACKS = {
+    "no_decisions": _(
+        "Nothing is learnt without our decisions. Upload who was accepted and wait-listed, with positions."
+    ),
+    "partial_decisions": _(
+        "Only those who came have a decision, so nothing is learnt. Upload the whole list as it was posted."
+    ),
+    "no_outcomes": _(
+        "Nothing is learnt without the outcomes. Upload the placements, or a list of everybody placed with us."
+    ),
+    "partial_outcomes": _(
+        "Too many outcomes are missing, so nothing is learnt. Upload a list of everybody placed with us."
+    ),
+    "no_wait_list": _(
+        "The wait list is missing. Only the accepted teach, and only while no year is whole. Upload it with positions."
+    ),
+    "no_positions": _(
+        "The wait list has no order. Only the accepted teach, and only while no year is whole. Upload positions or total scores."
+    ),
+    "no_destinations": _("Rivals cannot say where people went, or who won. Upload every applicant's placement."),
+    "no_contests": _("Rivals cannot say who won. Upload the rivals' decisions."),
+}
+BASES = {
+    "decisions": _("Decisions"),
+    "plan": _("Newest plan"),
+    "assumed": _("No list yet"),
+    "no_applicants": _("No applicants on record"),
+    "unscored": _("Not in this run"),
+    "outcome": _("Placements"),
+}
 AUDIT_SUBJECTS = {
     "seats": _("Seats"),
     "calls": _("Call list"),

@@ -13,6 +13,7 @@ application, NaN where that is unknown, and is named `topic.what`.
    `offers` each rival's chance of making an offer.
 5. `features` sums up each contest in one row, and `blend` turns that row into a probability.
 6. `curves` and `reasons` say how the probability depends on our order of merit, and why it is what it is.
+7. `attendance` says who is likely to attend and be listed at all.
 
 `groups`, `columns` and `trees` are tools that several steps share, and `effort` sizes the boosted models.
 """

@@ -6,6 +6,7 @@ from scipy.special import logit
 from modeling.choice.columns import Columns
 from modeling.choice.contests import Contests
 from modeling.choice.table import ChoiceTable
+from modeling.market import WAITLISTED
 
 # The application's columns that are features as they stand.
 OWN_FEATURES = (
@@ -60,6 +61,8 @@ NODE_WEIGHTS = NODES * np.exp(-NODES) / (NODES @ np.exp(-NODES))
 
 def contest_features(table: ChoiceTable, contests: Contests) -> Columns:
     own = {name: contests.columns[name] for name in OWN_FEATURES}
+    # No past offer went to the rejected, so the nearest that the models know of is the wait list.
+    own["standing.decision"] = np.minimum(own["standing.decision"], WAITLISTED)
     return own | _odds_features(contests) | _threat_features(table, contests)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from modeling.market import LINKS, QUOTAS, Market
+from modeling.market import CHOICES, LINKS, QUOTAS, Market
 from modeling.pieces import Arrays, Piece, to_records
 from modeling.ranker import DepartmentScores, Task
 from modeling.settings import Settings
@@ -22,6 +22,7 @@ PACKED_TYPES = {
     "decision": np.int8,
     "position": np.float32,
     "pool": np.int16,
+    "attended": np.float32,
     "offered": np.float32,
     "enrolled": np.float32,
 }
@@ -49,7 +50,7 @@ def _training_years(market: Market) -> list[int]:
 def _pack_market(market: Market) -> Arrays:
     """The choices, and the departments that anybody chose. Quotas stay behind, so they can never become features."""
     location_codes, location_names = pd.factorize(market.choices["location"])
-    choices = market.choices.assign(location=location_codes).astype(PACKED_TYPES)
+    choices = market.choices[CHOICES.columns].assign(location=location_codes).astype(PACKED_TYPES)
     departments = market.departments[market.departments.index.isin(choices["department"].unique())]
     return {
         "choices": to_records(choices),

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from modeling.choice.attendance import listing_propensities
 from modeling.choice.blend import ScoredContests, score_contests
 from modeling.choice.columns import Columns
 from modeling.choice.contests import build_contests, relative_columns
@@ -40,7 +41,8 @@ def score_year(market: Market, year: int, explain: bool) -> list[DepartmentScore
             scored = _score_at_stage(table, columns, np.zeros(len(table), bool), FOR_CURVES)
         reasons = find_reasons(table, this_year)
         destinations = find_destinations(table, this_year.contests, chance)
-        explanations = list(map(Explanation, reasons, destinations, fit_curves(table, scored)))
+        curves, propensities = fit_curves(table, scored), listing_propensities(table, columns)
+        explanations = list(map(Explanation, reasons, destinations, curves, propensities))
     return _split_by_department(table, this_year.contests.rows, chance, explanations)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 EXTREME_SHARE = 0.01  # everybody within this share of either end has the same standing
+PLACES_TRIED = 25
 GOLDEN_RATIO = (np.sqrt(5) - 1) / 2
 
 
@@ -15,8 +16,17 @@ def standing(rank: np.ndarray, applicants: np.ndarray | int) -> np.ndarray:
 
 def chances_in_order(curves: np.ndarray, applicants: int) -> np.ndarray:
     """Each applicant's chance at their place in an order. `curves` has a row for each, with the fields of `Curve`."""
+    return _chances_at(curves, standing(np.arange(len(curves)) + 1.0, applicants))
+
+
+def chances_anywhere(curves: np.ndarray, length: float, applicants: int) -> np.ndarray:
+    """Each applicant's mean chance over the places on a list of that length."""
+    ranks = 0.5 + length * (np.arange(PLACES_TRIED) + 0.5) / PLACES_TRIED
+    return _chances_at(curves, standing(ranks, applicants)[:, None]).mean(axis=0)
+
+
+def _chances_at(curves: np.ndarray, place: np.ndarray) -> np.ndarray:
     level, slope, bend = curves.T
-    place = standing(np.arange(len(curves)) + 1.0, applicants)
     return expit(level + slope * place + bend * place**2)
 
 

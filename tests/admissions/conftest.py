@@ -6,7 +6,7 @@ from django.utils import translation
 
 from admissions.models import Department, Run, Upload, User
 from admissions.operations import backups
-from admissions.runs import control
+from admissions.seats import publishing
 from tests.support import office
 
 
@@ -23,7 +23,7 @@ def _trained_backup(django_db_setup, django_db_blocker, tmp_path_factory):
     with django_db_blocker.unblock(), transaction.atomic():
         office.load(office.synthetic_files())
         for year in (2025, 2026):
-            control.publish(office.train(year), "")
+            publishing.publish(office.train(year), "")
         mine, other = our_departments()[:2]
         office.person("member", mine)
         office.person("member", other, name="outsider")

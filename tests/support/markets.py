@@ -1,9 +1,10 @@
 """Synthetic markets for tests."""
 
+from dataclasses import replace
+
 from modeling import synthetic
-from modeling.market import with_implied_outcomes
 from modeling.rankers import scoring_task
-from tests.support.frames import market_of_frames
+from tests.support.frames import known_market
 
 SMALL = synthetic.Size(departments=4, applications=700, years=4)
 TINY = synthetic.Size(departments=2, applications=150, years=3)  # where no figure matters
@@ -11,9 +12,7 @@ TINY = synthetic.Size(departments=2, applications=150, years=3)  # where no figu
 
 def synthetic_market(size=SMALL, seed=0, change=lambda choices: choices):
     files = synthetic.simulate(size, seed=seed)
-    return with_implied_outcomes(
-        market_of_frames(change(files.choices), files.programmes, files.quotas, synthetic.OURS)
-    )
+    return known_market(replace(files, choices=change(files.choices)))
 
 
 def rankings(ranker, market, year, settings):

@@ -12,11 +12,10 @@ import pandas as pd
 from msgspec.structs import astuple
 
 from modeling import synthetic
-from modeling.market import with_implied_outcomes
 from modeling.results import Stage
 from modeling.seats.forecast import forecast
 from modeling.seats.order import chances_in_order
-from tests.support.frames import market_of_frames
+from tests.support.frames import known_market, market_of_frames
 from tests.support.scoring import at_stage, replayed_swing, score
 
 CERTAINTIES = (0.5, 0.8, 0.95)
@@ -31,9 +30,9 @@ class Trial(NamedTuple):
 
 def trials(size: synthetic.Size, seed: int) -> Iterator[Trial]:
     files = synthetic.simulate(size, YEAR, seed)
-    market = with_implied_outcomes(market_of_frames(files.choices, files.programmes, files.quotas, synthetic.OURS))
+    market = known_market(files)
     truth_as_choices = files.truth.rename(columns={"standing": "position", "would": "enrolled"})
-    truth = market_of_frames(truth_as_choices, files.programmes).choices
+    truth = market_of_frames(truth_as_choices, files.programmes).choices.query("pool == 0").dropna(subset="position")
     quotas = market.quotas[market.quotas["year"] == YEAR].set_index("department")["quota"].astype(int)
     april = at_stage(market, YEAR, Stage.LISTS)
     swing = replayed_swing(april, YEAR, YEAR - 1)
@@ -42,7 +41,7 @@ def trials(size: synthetic.Size, seed: int) -> Iterator[Trial]:
         rows = scores.rows.assign(curve=[astuple(explanation.curve) for explanation in scores.explanations or ()])
         order = rows.merge(truth[truth["department"] == scores.department]).sort_values("position")
         quota = quotas[scores.department]
-        result = forecast(chances_in_order(np.array(order["curve"].tolist()), len(order)), quota, swing)
+        result = forecast(chances_in_order(np.array(order["curve"].tolist()), len(rows)), quota, swing)
         for certainty in CERTAINTIES:
             if (offers := result.fewest_offers(certainty)) is not None:
                 yield Trial(certainty, result.chance_full[offers], order["enrolled"][:offers].sum() >= quota)

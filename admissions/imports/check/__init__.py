@@ -1,5 +1,6 @@
 """The third stage: whose records these are, and which cannot be read or contradict each other.
 
 `institution` settles which university is ours. The `directory` gives each department an id, so that the records are
-`identified`. `screening` leaves out what is not ours or not readable, and `conflicts` finds what disagrees.
+`identified`. `screening` leaves out what is not ours or not readable, `entries` says which list each record is about,
+`intake` tells a file of our intake, and `conflicts` finds what disagrees.
 """

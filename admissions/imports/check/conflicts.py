@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from admissions.imports import limits
+from admissions.imports.check.entries import APPLICATION
 from admissions.imports.check.identified import YearRecords
 from admissions.imports.message_log import MessageLog, Origin
-from admissions.imports.understand.records import RESULT_COLUMNS
+from admissions.imports.understand.records import RESULT_COLUMNS, STEP_TYPES
+from admissions.models.steps import BEFORE_DECISION, CONTRADICTIONS
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,15 @@ def within_upload(records: YearRecords, origins: list[Origin], stored_numbers: I
     people = records.about_applicants(["number", "name", "location"]).drop_duplicates()
     answered_placements = records.placements[records.placements["placed"].notna()]
     different_people = disagreeing(people, ["number"], ["name", "location"])
-    different_results = disagreeing(records.choices, ["number", "department_id"], RESULT_COLUMNS)
+    different_results = disagreeing(records.choices, [*APPLICATION, "entry"], RESULT_COLUMNS)
+    different_steps = disagreeing(records.choices, APPLICATION, list(BEFORE_DECISION))
+    different_personal_steps = disagreeing(records.placements, ["number"], list(STEP_TYPES))
     different_placements = disagreeing(answered_placements, ["number"], ["department_id"])
     return [
         Conflict("different_lists", _with_different_lists(records.choices, origins)),
         Conflict("different_people", different_people["number"]),
         Conflict("different_results", different_results["number"]),
+        Conflict("different_results", [*different_steps["number"], *different_personal_steps["number"]]),
         Conflict("enrolled_twice", different_placements["number"]),
         Conflict("lost_zeros", _differing_only_by_zeros(set(people["number"]), set(stored_numbers))),
     ]
@@ -62,18 +67,13 @@ def _differing_only_by_zeros(arriving: set[str], stored: set[str]) -> set[str]:
 
 
 def after_merging(records: YearRecords, merged_choices: pd.DataFrame) -> list[Conflict]:
-    """`merged_choices` are the year's as they would be stored, indexed by exam number and department."""
+    """`merged_choices` are the year's as they would be stored, indexed by exam number, department and entry."""
     numbers = merged_choices.index.get_level_values("number")
-    enrolled = merged_choices["enrolled"] == 1
-    rejected = merged_choices["decision"] == "rejected"
-    offered = merged_choices["offered"] == 1
-    not_offered = merged_choices["offered"] == 0
-    enrolled_numbers = numbers[enrolled]
+    enrolled_numbers = numbers[merged_choices["enrolled"] == 1]
     placed = records.placements[records.placements["placed"] == 1]
     return [
         Conflict("enrolled_twice", enrolled_numbers[enrolled_numbers.duplicated()]),
-        Conflict("enrolled_unoffered", numbers[enrolled & (rejected | not_offered)]),
-        Conflict("offered_rejected", numbers[rejected & offered]),
+        *(Conflict(each.code, numbers[each.is_in(merged_choices)]) for each in CONTRADICTIONS),
         Conflict("list_grew_too_long", _with_overlong_lists(records.choices, numbers)),
         Conflict("placed_off_list", _placed_off_list(placed, merged_choices)),
         Conflict("enrolled_twice", _enrolled_but_placed_elsewhere(records.choices, placed)),
@@ -88,9 +88,10 @@ def _with_overlong_lists(choices: pd.DataFrame, merged_numbers: pd.Index) -> pd.
 
 
 def _placed_off_list(placed: pd.DataFrame, merged_choices: pd.DataFrame) -> pd.Series:
-    placed_keys = pd.MultiIndex.from_frame(placed[["number", "department_id"]])
-    is_off_list = merged_choices.index.get_indexer(placed_keys) < 0
-    return placed.loc[is_off_list, "number"]
+    if placed.empty:
+        return placed["number"]
+    is_on_list = pd.MultiIndex.from_frame(placed[APPLICATION]).isin(merged_choices.index.droplevel("entry"))
+    return placed.loc[~is_on_list, "number"]
 
 
 def _enrolled_but_placed_elsewhere(choices: pd.DataFrame, placed: pd.DataFrame) -> pd.Series:

@@ -55,7 +55,7 @@ def screen_year(
     records: YearRecords,
     directory: Directory,
     stored_numbers: Iterable[str],
-    ids_with_stored_quota: Iterable[int],
+    lists_with_stored_quota: pd.Index,
     log: MessageLog,
 ) -> Screened:
     # A record with no department cannot be shown to be somebody else's.
@@ -74,7 +74,7 @@ def screen_year(
         records,
         choices=records.choices[records.choices["problem"].isna()],
         placements=records.placements[records.placements["problem"].isna()],
-        quotas=_screen_quotas(records.quotas, possibly_our_ids, ids_with_stored_quota, log),
+        quotas=_screen_quotas(records.quotas, possibly_our_ids, lists_with_stored_quota, log),
     )
     return Screened(readable, set(unreadable["number"].dropna()))
 
@@ -91,18 +91,18 @@ def _strangers(records: YearRecords, possibly_our_ids: list[int], stored_numbers
 
 
 def _screen_quotas(
-    quotas: pd.DataFrame, possibly_our_ids: list[int], ids_with_stored_quota: Iterable[int], log: MessageLog
+    quotas: pd.DataFrame, possibly_our_ids: list[int], lists_with_stored_quota: pd.Index, log: MessageLog
 ) -> pd.DataFrame:
     is_ours = quotas["department_id"].isin(possibly_our_ids)
     if not is_ours.all():
         log.add("other_quotas", (~is_ours).sum())
-    quotas = quotas[is_ours]
+    quotas = quotas[is_ours].fillna({"pool": ""})
     # A row may give only a wait list's length, provided that the quota is stored or on another row.
     gives_quota = quotas["quota"].notna() & quotas["problem"].isna()
-    ids_with_quota = [*ids_with_stored_quota, *quotas.loc[gives_quota, "department_id"]]
-    lacks_quota = quotas["problem"].isna() & ~quotas["department_id"].isin(ids_with_quota)
+    lists = pd.MultiIndex.from_frame(quotas[["department_id", "pool"]])
+    lacks_quota = quotas["problem"].isna() & ~lists.isin([*lists_with_stored_quota, *lists[gives_quota]])
     quotas = quotas.assign(problem=quotas["problem"].mask(lacks_quota, "no_quota"))
-    return _readable_and_agreeing(quotas, ["department_id"], QUOTA_COLUMNS, log)
+    return _readable_and_agreeing(quotas, ["department_id", "pool"], QUOTA_COLUMNS, log)
 
 
 def _readable_and_agreeing(records: pd.DataFrame, keys: list[str], values: list[str], log: MessageLog) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from admissions.imports.merge.year_data import YearData, differing_cells
+from admissions.models.steps import LISTING
 
 
 def keep_corrections(stored: YearData, wanted: YearData, overwrite: bool = False) -> int:
@@ -18,18 +19,28 @@ def keep_corrections(stored: YearData, wanted: YearData, overwrite: bool = False
     )
 
 
+def protected_with(field: str) -> tuple[str, ...]:
+    """The fields that a correction of this one protects: "Accepted 1" by hand and a file's 備6 must not be mixed."""
+    return LISTING if field in LISTING else (field,)
+
+
 def _keep_in_table(stored: pd.DataFrame, wanted: pd.DataFrame, overwrite: bool) -> int:
     corrected_rows = stored[stored["corrected"].notna()]
     corrected_rows = corrected_rows[corrected_rows.index.isin(wanted.index)]
+    if corrected_rows.empty:
+        return 0
     differs = differing_cells(corrected_rows, wanted.loc[corrected_rows.index])
     values_put_back = 0
     for key, row in corrected_rows.iterrows():
-        fields = row["corrected"].split()
+        marks = set(row["corrected"].split())
+        contested = {mark: [field for field in protected_with(mark) if differs.at[key, field]] for mark in marks}
         if overwrite:
-            fields = [field for field in fields if not differs.at[key, field]]
-        for field in fields:
-            if differs.at[key, field]:
+            marks = {mark for mark in marks if not contested[mark]}
+        else:
+            for field in set().union(*contested.values()):
                 wanted.at[key, field] = row[field]
                 values_put_back += 1
-        wanted.at[key, "corrected"] = " ".join(fields) or np.nan
+            if pd.notna(wanted.at[key, "corrected"]):  # an undo brings back the corrections that its upload overwrote
+                marks.update(wanted.at[key, "corrected"].split())
+        wanted.at[key, "corrected"] = " ".join(sorted(marks)) or np.nan
     return values_put_back

@@ -3,7 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from admissions.imports.check.entries import APPLICATION
 from admissions.imports.check.identified import YearRecords
+from admissions.imports.merge import placements
+from admissions.imports.merge.two_lists import reconcile_entries
 from admissions.imports.merge.year_data import (
     APPLICANTS,
     CHOICES,
@@ -18,16 +21,28 @@ from admissions.models.previews import NotInFiles, Removal
 
 
 def merge_year(
-    stored: YearData, records: YearRecords, our_department_ids: list[int], remove: Removal, skipped: set[str]
+    stored: YearData,
+    records: YearRecords,
+    our_department_ids: list[int],
+    intake_ids: set[int],
+    remove: Removal,
+    skipped: set[str],
 ) -> YearData:
-    """The year as it would be after the upload. Applicants who are `skipped` have no records, and lose nothing."""
+    """The year as it would be after the upload. Applicants who are `skipped` have no records, and lose nothing.
+
+    `intake_ids` are the departments of which the records name everybody who was placed.
+    """
     uploaded_choices = _one_row_for_each_key(CHOICES, records.choices)
     choices = _overlay(stored.choices, uploaded_choices)
+    choices["pool"] = choices["pool"].mask(choices["pool"] == "")
     choices = _forget_outdated_positions(choices, stored.choices, uploaded_choices)
     if remove and not uploaded_choices.empty:
         choices = _remove_unlisted(choices, uploaded_choices, remove, skipped)
     choices = _only_our_applicants(choices, our_department_ids)
-    choices = _apply_placements(choices, records.placements)
+    choices = placements.apply_placements(choices, records.placements)
+    choices = placements.apply_personal_steps(choices, records, our_department_ids)
+    choices = reconcile_entries(choices, stored.choices, uploaded_choices)
+    choices = placements.apply_intake(choices, intake_ids, skipped)
 
     people = records.about_applicants(["number", "name", "location"])
     applicants = _overlay(stored.applicants, _one_row_for_each_key(APPLICANTS, people))
@@ -35,10 +50,7 @@ def merge_year(
 
     quotas = _overlay(stored.quotas, _one_row_for_each_key(QUOTAS, records.quotas))
 
-    spellings = _merge_spellings(stored, records)
-    departments_in_use = department_ids_of(choices).unique().union(department_ids_of(quotas))
-    spellings = spellings[spellings.index.isin(departments_in_use)]
-    return YearData(applicants, choices, quotas, spellings)
+    return YearData(applicants, choices, quotas, _merge_spellings(stored, records))
 
 
 def _one_row_for_each_key(table: StoredTable, records: pd.DataFrame) -> pd.DataFrame:
@@ -73,6 +85,9 @@ def _forget_outdated_positions(choices: pd.DataFrame, stored: pd.DataFrame, uplo
 def _remove_unlisted(choices: pd.DataFrame, uploaded: pd.DataFrame, remove: Removal, skipped: set[str]) -> pd.DataFrame:
     """Drop the choices that the files do not have, unless they were corrected by hand."""
     is_uploaded = choices.index.isin(uploaded.index)
+    # A file that gives an application no standing does not say on how many lists it is.
+    without_standing = uploaded["decision"].isna().groupby(level=APPLICATION).transform("all")
+    is_uploaded |= choices.index.droplevel("entry").isin(uploaded.index[without_standing].droplevel("entry"))
     is_protected = numbers_of(choices).isin(skipped) | choices["corrected"].notna()
     stays = is_uploaded | is_protected
     if remove == "lists":  # applicants who are not in the files at all keep their lists
@@ -85,22 +100,6 @@ def _only_our_applicants(choices: pd.DataFrame, our_department_ids: list[int]) -
     numbers = numbers_of(choices)
     our_applicants = numbers[department_ids_of(choices).isin(our_department_ids)]
     return choices[numbers.isin(our_applicants)]
-
-
-def _apply_placements(choices: pd.DataFrame, placements: pd.DataFrame) -> pd.DataFrame:
-    """A placement answers `enrolled` for the whole list. An empty one says no, but only where nothing is known yet."""
-    if placements.empty:
-        return choices
-    # Sorting puts empty placements last, so that a stated one counts where an applicant has both.
-    by_applicant = placements.sort_values("placed").drop_duplicates("number").set_index("number")
-    placement_of_choice = by_applicant.reindex(numbers_of(choices))
-    is_in_files = placement_of_choice["department_id"].notna().to_numpy()
-    is_stated = placement_of_choice["placed"].notna().to_numpy()
-    is_placed_here = placement_of_choice["department_id"].to_numpy() == department_ids_of(choices)
-
-    enrolled = choices["enrolled"].mask(is_stated, is_placed_here.astype(float))
-    enrolled = enrolled.mask(enrolled.isna() & is_in_files, 0.0)
-    return choices.assign(enrolled=enrolled)
 
 
 def _merge_spellings(stored: YearData, records: YearRecords) -> pd.DataFrame:
@@ -125,8 +124,8 @@ def count_not_in_files(merged: YearData, records: YearRecords, skipped: set[str]
     """What stays although the files do not have it, which is what the two ways of removing would take."""
     if records.choices.empty:
         return NotInFiles(choices=0, applicants=0)
-    uploaded_keys = pd.MultiIndex.from_frame(records.choices[["number", "department_id"]]).unique()
-    is_unlisted = uploaded_keys.get_indexer(merged.choices.index) < 0
+    uploaded_keys = pd.MultiIndex.from_frame(records.choices[APPLICATION]).unique()
+    is_unlisted = uploaded_keys.get_indexer(merged.choices.index.droplevel("entry")) < 0
     numbers = numbers_of(merged.choices)
     with_unlisted_choice = numbers[is_unlisted & ~numbers.isin(skipped)]
     is_in_files = with_unlisted_choice.isin(records.choices["number"])

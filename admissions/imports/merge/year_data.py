@@ -1,10 +1,12 @@
 """One year's data as frames, each indexed by what identifies its rows. What is not known is NaN in every column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 from django.db.models import Model
 
+from admissions.imports.check.entries import APPLICATION
+from admissions.imports.understand.records import STEP_TYPES
 from admissions.models import Applicant, Choice, Quota, Spelling
 from admissions.storage import bulk
 from modeling.frames import FrameSchema
@@ -29,11 +31,13 @@ APPLICANTS = StoredTable(
 )
 CHOICES = StoredTable(
     Choice,
-    keys=["number", "department_id"],
+    keys=["number", "department_id", "entry"],
     schema=FrameSchema(
         {
             "number": object,
             "department_id": int,
+            "entry": int,  # 0, and upward for somebody on several of the department's lists; in the order of the rows' ids
+            **STEP_TYPES,
             "decision": object,
             "position": float,
             "pool": object,
@@ -45,9 +49,16 @@ CHOICES = StoredTable(
 )
 QUOTAS = StoredTable(
     Quota,
-    keys=["department_id"],
+    keys=["department_id", "pool"],  # as a key, the regular pool is "" and not NaN
     schema=FrameSchema(
-        {"department_id": int, "quota": float, "waitlist": float, "last_reached": float, "corrected": object}
+        {
+            "department_id": int,
+            "pool": object,
+            "quota": float,
+            "waitlist": float,
+            "last_reached": float,
+            "corrected": object,
+        }
     ),
 )
 SPELLINGS = StoredTable(
@@ -65,6 +76,12 @@ class YearData:
     choices: pd.DataFrame
     quotas: pd.DataFrame
     spellings: pd.DataFrame
+
+    def with_spellings_in_use(self) -> "YearData":
+        """Only those of the departments that have applicants or a quota."""
+        with_quota = department_ids_of(self.quotas)[self.quotas["quota"].notna()]
+        in_use = department_ids_of(self.choices).unique().union(with_quota)
+        return replace(self, spellings=self.spellings[self.spellings.index.isin(in_use)])
 
 
 @dataclass(frozen=True)
@@ -101,8 +118,10 @@ def load_year(year: int) -> StoredYear:
 
 def _load_table(table: StoredTable, year: int, **lookups: str) -> tuple[pd.DataFrame, pd.Series]:
     """The year's rows, and their ids. `lookups` are for the columns that the model does not have itself."""
-    fields = {column: lookups.get(column, column) for column in ["id", *table.schema.columns]}
+    fields = {column: lookups.get(column, column) for column in ["id", *table.schema.columns] if column != "entry"}
     rows = bulk.read(table.model._default_manager.filter(year=year), **fields)
+    if "entry" in table.keys:
+        rows["entry"] = rows.sort_values("id").groupby(APPLICATION, sort=False).cumcount()
     frame = table.indexed(rows)
     return frame.mask(frame == ""), pd.Series(rows["id"].to_numpy(), frame.index)
 

@@ -46,9 +46,16 @@ def _meanings_by_word(**words_by_meaning: str) -> dict[str, str]:
     return {key(word): meaning for meaning, words in words_by_meaning.items() for word in words.split()}
 
 
-FLAGS = _meanings_by_word(
-    yes="1 y yes t true 是 有 對 v ✓ ✔ ○ ◯ ● o 就讀 已就讀 入學 已入學 報到 已報到 註冊 已註冊 分發 已分發 獲分發 錄取 分發錄取 enrolled sí si",
-    no="0 n no f false 否 無 沒有 不是 x × ✗ ✘ 未就讀 不就讀 未入學 未報到 未註冊 未分發 未獲分發 未錄取 放棄 notenrolled",
+def yes_or_no(yes: str, no: str) -> dict[str, str]:
+    """The ways to write yes and no in any column, with these words that do for one."""
+    return _meanings_by_word(
+        yes=f"1 y yes t true 是 有 對 v ✓ ✔ ○ ◯ ● o sí si {yes}", no=f"0 n no f false 否 無 沒有 不是 x × ✗ ✘ {no}"
+    )
+
+
+FLAGS = yes_or_no(
+    yes="就讀 已就讀 入學 已入學 報到 已報到 註冊 已註冊 分發 已分發 獲分發 錄取 分發錄取 enrolled",
+    no="未就讀 不就讀 未入學 未報到 未註冊 未分發 未獲分發 未錄取 放棄 notenrolled",
 )
 SECTORS = _meanings_by_word(public="public national state 公立 國立 市立", private="private 私立")
 KINDS = _meanings_by_word(
@@ -150,12 +157,12 @@ def _meaning(cell: str, meanings: dict[str, str], problem_code: str) -> str | No
     return meanings[key(value)]
 
 
-def flag(cell: str) -> bool | None:
+def flag(cell: str, words: dict[str, str] = FLAGS) -> bool | None:
     value = ONE_OR_ZERO.sub(r"\1", plain(cell))
     # Words are looked up without their punctuation, which would let -1 pass for 1.
     if re.search(r"\d", value) and value not in ("0", "1"):
         raise Problem("bad_flag")
-    answer = _meaning(value, FLAGS, "bad_flag")
+    answer = _meaning(value, words, "bad_flag")
     return None if answer is None else answer == "yes"
 
 

@@ -10,8 +10,8 @@ import pandas as pd
 from admissions.imports import limits
 from admissions.imports.message_log import MessageLog
 from admissions.imports.messages import Problem
-from admissions.imports.understand import cells, decisions, records
-from admissions.imports.understand.columns import Columns, read_department_names
+from admissions.imports.understand import cells, decisions, records, steps
+from admissions.imports.understand.columns import Columns, first_known, read_department_names
 from admissions.imports.understand.decisions import Result
 from admissions.imports.understand.lists import ListedChoice, ListReader
 from admissions.imports.understand.tables import Table, spread_fields
@@ -20,18 +20,26 @@ from modeling.frames import FrameSchema
 # Until `reject_bare_names` has seen a whole file, its choices also say whether they came from a column in which results
 # follow the names (`inline`), and whether an interview date stood in place of a result (`pending`).
 UNSETTLED_CHOICES = records.CHOICES.extended(inline=bool, pending=bool)
-# The choices found in a table, before they are joined to their applicants. `row_index` counts its data rows from 0.
+# The choices found in a table, before they are joined to their applicants. `row_index` counts its data rows from 0,
+# and `slot` is that of the columns beside it, if it has any.
 FOUND = FrameSchema(
-    {"row_index": int, "inline": bool}
+    {"row_index": int, "inline": bool, "slot": object}
     | dict.fromkeys(["institution", "department", *records.RESULT_COLUMNS, "pending"], object)
 )
 MAJORITY = 0.5
+COLUMNS_WITH_STATUSES = ("decision", "position", "offered", "enrolled")
 
 
-def read_choices(table: Table, applicants: Columns, reader: ListReader) -> pd.DataFrame:
-    """A record for each choice, and one for each row that has a problem in place of its choices."""
+def read_choices(table: Table, applicants: Columns, reader: ListReader) -> tuple[pd.DataFrame, list[str]]:
+    """A record for each choice, and one for each row that has a problem in place of its choices.
+
+    With them come the columns of steps that were left unread, since they stand beside a whole list and not one choice.
+    """
     found = _find_choices(table, reader)
     whole_lists = table.slot_count("department") > 1 or bool(found["row_index"].duplicated().any())
+    in_table = [column for column in steps.STEP_COLUMNS if column in table]
+    beside_whole_list = [column for column in in_table if whole_lists and table.slot_count(column) == 1]
+    found = _with_steps(table, found, [column for column in in_table if column not in beside_whole_list])
     if "institution" not in table:
         _mark_missing_schools(table, found)
     has_no_choice = ~np.isin(np.arange(table.row_count), found["row_index"])
@@ -42,7 +50,7 @@ def read_choices(table: Table, applicants: Columns, reader: ListReader) -> pd.Da
     found = pd.concat([found, _found_frame(only_a_problem, {}, inline=False)], ignore_index=True)
     their_rows = table.records(**applicants).iloc[found["row_index"]].reset_index(drop=True)
     choices = pd.concat([their_rows, found], axis=1).assign(whole_list=whole_lists, pending=found["pending"].eq(True))
-    return UNSETTLED_CHOICES.conform(choices).sort_values("row", kind="stable")
+    return UNSETTLED_CHOICES.conform(choices).sort_values("row", kind="stable"), beside_whole_list
 
 
 def _find_choices(table: Table, reader: ListReader) -> pd.DataFrame:
@@ -68,8 +76,18 @@ def _choices_in_slot(table: Table, slot: int, reader: ListReader) -> pd.DataFram
         found = _choices_in_cells(table, table.columns["department"][slot], reader)
     row_indexes = found["row_index"].to_numpy()
     for name, values in _read_result_columns(table, slot).items():
-        merged = _first_known(values[row_indexes], found[name].to_numpy())
+        merged = first_known(values[row_indexes], found[name].to_numpy())
         found[name] = pd.Series(merged, found.index, dtype=object)
+    return found.assign(slot=slot)
+
+
+def _with_steps(table: Table, found: pd.DataFrame, step_columns: list[str]) -> pd.DataFrame:
+    for slot in range(table.slot_count("department")):
+        in_slot = (found["slot"] == slot).to_numpy()
+        for step, values in steps.read_steps(table, step_columns, COLUMNS_WITH_STATUSES, slot).items():
+            if pd.notna(values).any():
+                given = np.where(in_slot, values[found["row_index"]], np.array(None))
+                found[step] = pd.Series(first_known(given, found[step].to_numpy()), found.index, dtype=object)
     return found
 
 
@@ -113,22 +131,18 @@ def _found_frame(row_indexes: np.ndarray, columns: Columns, inline: bool) -> pd.
 
 def _read_result_columns(table: Table, slot: int) -> Columns:
     """A decision such as 外加備3 gives a pool and a position too, which may have columns of their own as well."""
-    results = spread_fields(table.read_column("decision", decisions.result, slot), ["decision", "position", "pool"])
-    positions = table.read_column("position", decisions.position, slot)
+    fields = ["decision", "position", "pool", *steps.STEPS_IN_WORDS]
+    results = spread_fields(table.read_column("decision", decisions.result, slot), fields)
+    positions = table.read_column("position", steps.unless_a_step(decisions.position), slot)
     both_given = pd.notna(positions) & pd.notna(results["position"])
     table.mark(both_given & (positions != results["position"]), "bad_position", positions)
     pools = table.read_column("pool", decisions.pool, slot)
-    return {
-        "decision": results["decision"],
-        "position": _first_known(positions, results["position"]),
-        "pool": _first_known(pools, results["pool"]),
-        "offered": table.read_column("offered", cells.flag, slot),
-        "enrolled": table.read_column("enrolled", cells.flag, slot),
+    return results | {
+        "position": first_known(positions, results["position"]),
+        "pool": first_known(pools, results["pool"]),
+        "offered": table.read_column("offered", steps.unless_a_step(cells.flag), slot),
+        "enrolled": table.read_column("enrolled", steps.unless_a_step(cells.flag), slot),
     }
-
-
-def _first_known(preferred: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
-    return np.where(pd.isna(preferred), otherwise, preferred)
 
 
 def _mark_missing_schools(table: Table, found: pd.DataFrame) -> None:
@@ -153,7 +167,8 @@ def reject_bare_names(choices: pd.DataFrame, log: MessageLog) -> pd.DataFrame:
         return choices
     department_is_out = decided.groupby([choices["institution"], choices["department"]], dropna=False).transform("any")
     all_are_out = decided[inline].mean() > MAJORITY and not pending.any()
-    rejected = inline & ~decided & ~pending & (department_is_out | all_are_out)
+    is_bare = inline & ~decided & ~pending & choices["gave_up"].isna()
+    rejected = is_bare & (department_is_out | all_are_out)
     if rejected.any():
         file = log.origins[choices["origin_id"].iloc[0]].file
         log.add("bare_rejected", rejected.sum(), log.new_origin(file))

@@ -35,3 +35,7 @@ def read_department_names(table: Table, slot: int = 0, may_be_unused: bool = Fal
         incomplete &= ~np.logical_and.reduce(missing)
     table.mark(incomplete, "no_department")
     return names
+
+
+def first_known(preferred: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+    return np.where(pd.isna(preferred), otherwise, preferred)

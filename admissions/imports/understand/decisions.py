@@ -10,12 +10,18 @@ from admissions.imports.understand import cells
 
 
 class Result(NamedTuple):
-    """What one choice came to. It is `pending` where the cell says that there is no decision yet."""
+    """What one choice came to. It is `pending` where the cell says that there is no decision yet.
+
+    The last three are for the words that name another step of the season, and not a decision.
+    """
 
     decision: str | None = None
     position: int | None = None
     pool: str | None = None
     pending: bool = False
+    paid: bool | None = None
+    attended: bool | None = None
+    gave_up: bool | None = None
 
 
 DASH = r"[-－–—:：\s]"
@@ -24,14 +30,21 @@ _COUNTY = "|".join(county.replace("臺", "[臺台]") for county in taiwan.COUNTI
 _POOL_WORD = f"外加名額|外加|原住民生?|離島生?|新住民|身心障礙|願景計畫|{_COUNTY}"
 _POOL = rf"(?:{_POOL_WORD})(?:{DASH}?(?:{_POOL_WORD})|[(（][^()（）]{{1,12}}[)）]){{0,2}}"
 # Each group that holds a decision has that decision's name.
-_STATUS = r"""
-      (?P<rejected>[未不]予?錄取|落榜|未通過|未達\w{0,4}標準|reject(?:ed)?|not[ ]?(?:accepted|admitted)|denied)
-    | (?P<withdrawn>已?放棄\w{0,4}|缺考|未到考|撤回|withdra?[we]n?|absent)
+_GAVE_UP = r"(?:已|聲明|自願)?放棄(?:入學|報到|就讀|註冊)(?:資格)?|gave[ _]?up"
+_STEP = rf"(?P<gave_up>{_GAVE_UP})|(?P<absent>缺考|未到考|absent)|(?P<unpaid>未繳費)"
+_STATUS = (
+    _STEP
+    + r"""
+    | (?P<rejected>[未不]予?錄取|落榜|未通過|未達\w{0,4}標準|reject(?:ed)?|not[ ]?(?:accepted|admitted)|denied)
+    | (?P<withdrawn>已?放棄\w{0,4}|撤回|withdra?[we]n?)
     | (?P<pending>[未待]\w?(?:放榜|公告|公布)|待定|pending|(?:\d{2,4}[./年-])?\d{1,2}[./月-]\d{1,2}[\d./、,，~至月日\ :-]*)
     | (?:(?P<accepted>正取?生?|錄取|accept(?:ed)?|admit(?:ted)?)|(?P<waitlisted>備取?生?|候補|wait(?:ing)?[-_\ ]?list(?:ed)?))
       [\s第\#(（]*(?:(?P<position>\d{1,6})\s*名?(?:[)）])?)?
 """
+)
 _RESULT = rf"(?:(?P<pool>{_POOL}){DASH}*)?(?:{_STATUS})(?:\s*[(（](?P<pool_after>{_POOL})[)）])?"
+_RESULT += rf"(?:[(（,，、/\s-]*(?P<then_gave_up>{_GAVE_UP})[)）]?)?"  # 正取1(放棄入學)
+STEP_ALONE = re.compile(rf"(?:{_STEP})[.。]?", re.IGNORECASE)
 RESULT_ALONE = re.compile(_RESULT + r"[.。]?", re.VERBOSE | re.IGNORECASE)
 # After a dash, in brackets, or straight after a word that ends a department's name. A pool may follow a dash alone.
 RESULT_AFTER_NAME = re.compile(
@@ -42,7 +55,7 @@ RESULT_AFTER_NAME = re.compile(
 UNKNOWN_RESULT_AFTER_NAME = re.compile(
     r"[-－](?:\w{0,6}[-－])?\w{0,6}(?:[正備]取|[正備]\d|錄取|遞補|通過|審[核查]|[面甄]試|篩選|報到|分發)"
 )
-REGULAR_POOL = re.compile("一般(生|名額|考生)?|regular|general", re.IGNORECASE)
+REGULAR_POOL = re.compile("一般(生|名額|考生)?|招生(名額)?|regular|general", re.IGNORECASE)
 UNNAMED_EXTRA_POOL = "外加"
 DECISIONS = ("accepted", "waitlisted", "rejected", "withdrawn")
 LETTERS = {"a": "accepted", "w": "waitlisted", "r": "rejected"}
@@ -60,6 +73,11 @@ def result(cell: str) -> Result:
     if match := RESULT_ALONE.fullmatch(LETTERS.get(value.lower(), value)):
         return _matched_result(match)
     raise Problem("bad_decision")
+
+
+def step_alone(cell: str) -> Result | None:
+    """For a cell of any column: its Result if it holds only a word such as 缺考 or 放棄入學."""
+    return result(cell) if STEP_ALONE.fullmatch(cells.plain(cell)) else None
 
 
 def split_result(text: str) -> tuple[str, Result]:
@@ -93,6 +111,9 @@ def _matched_result(match: re.Match[str]) -> Result:
         position=stated_position,
         pool=pool(pool_name),
         pending=bool(groups["pending"]),
+        paid=False if groups["unpaid"] else None,
+        attended=False if groups["absent"] else None,
+        gave_up=True if groups["gave_up"] or groups["then_gave_up"] else None,
     )
 
 

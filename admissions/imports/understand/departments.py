@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from admissions.catalogue import taiwan
-from admissions.imports.understand import cells, records
+from admissions.imports.understand import cells, decisions, records
 from admissions.imports.understand.columns import Columns, read_department_names, read_years
 from admissions.imports.understand.tables import CellReader, Table
 
@@ -26,7 +26,16 @@ def read_quotas(table: Table, year: int | None) -> pd.DataFrame:
     names = read_department_names(table)
     counts = {column: table.read_column(column, cells.count) for column in records.QUOTA_COLUMNS}
     years = read_years(table, year)
-    return records.QUOTAS.conform(table.records(year=years, **names, **counts))
+    # Beside 招生名額, a column headed 外加名額 may hold that quota's size instead of its name.
+    pools = table.read_column("pool", lambda cell: None if _is_a_count(cell) else decisions.pool(cell))
+    extra_seats = table.read_column("pool", lambda cell: cells.count(cell) or None if _is_a_count(cell) else None)
+    quotas = records.QUOTAS.conform(table.records(year=years, pool=pools, **names, **counts))
+    extra = quotas.assign(pool=decisions.UNNAMED_EXTRA_POOL, quota=extra_seats, waitlist=None, last_reached=None)
+    return pd.concat([quotas, records.QUOTAS.conform(extra[pd.notna(extra_seats)])], ignore_index=True)
+
+
+def _is_a_count(cell: str) -> bool:
+    return cells.plain(cell)[:1].isdigit()
 
 
 def read_programmes(table: Table) -> pd.DataFrame:

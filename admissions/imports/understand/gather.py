@@ -7,7 +7,7 @@ import pandas as pd
 
 from admissions.imports.message_log import MessageLog
 from admissions.imports.messages import Problem
-from admissions.imports.understand import choices, columns, departments, placements, records
+from admissions.imports.understand import choices, columns, departments, placements, records, steps
 from admissions.imports.understand.kinds import Kind
 from admissions.imports.understand.lists import ListReader
 from admissions.imports.understand.records import Records
@@ -17,7 +17,14 @@ from modeling.frames import FrameSchema
 
 # Tables of departments come first, since a list in one cell is taken apart by the names of the schools known so far.
 # The Ministry's come before the office's own, which then have the last word.
-READING_ORDER = {Kind.MINISTRY: 0, Kind.PROGRAMMES: 1, Kind.QUOTAS: 1, Kind.CHOICES: 2, Kind.PLACEMENTS: 2}
+READING_ORDER = {
+    Kind.MINISTRY: 0,
+    Kind.PROGRAMMES: 1,
+    Kind.QUOTAS: 1,
+    Kind.CHOICES: 2,
+    Kind.PLACEMENTS: 2,
+    Kind.STEPS: 2,
+}
 
 FramesByFile = dict[str, list[pd.DataFrame]]
 
@@ -61,10 +68,14 @@ class _Gathering:
             # A table of choices may say where each applicant was placed as well.
             applicants = columns.read_applicants(table, known.year)
             reader = ListReader(self.schools)
-            if "placement" in table:
-                self._keep(self.placements, table, placements.read_placements(table, applicants, reader))
+            personal_steps = list(steps.STEP_COLUMNS)
             if known.kind == Kind.CHOICES:
-                self._keep(self.choices, table, choices.read_choices(table, applicants, reader))
+                found, personal_steps = choices.read_choices(table, applicants, reader)
+                self._keep(self.choices, table, found)
+            if "placement" in table or personal_steps:
+                self._keep(
+                    self.placements, table, placements.read_placements(table, applicants, reader, personal_steps)
+                )
 
     def _keep(self, kept: FramesByFile, table: Table, frame: pd.DataFrame) -> None:
         kept[table.origin.file].append(frame)

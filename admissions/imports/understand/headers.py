@@ -45,6 +45,10 @@ COLUMNS = {
         "學系 學系名稱 科系 科系名稱 系所 系所名稱 系名 系組 系組名稱 學系組 校系 校系名稱 志願 志願校系 報考學系 報考校系 申請校系 "
         "志願清單 志願列表 所有志願 校系清單 departmentname dept programme program major? choice choices choicelist",
     ),
+    "paid": Column(_("Paid"), "已繳費 繳費 是否繳費 繳費狀態 繳費情形 haspaid payment"),
+    "attended": Column(_("Attended"), "到考 是否到考 到考狀態 到考情形 是否出席 出席狀態 attendance"),
+    "absent": Column(_("Absent"), "缺考 是否缺考 缺考註記"),
+    "total": Column(_("Total score"), "甄選總成績 甄試總成績 總成績 甄選總分 總分? totalscore"),
     "decision": Column(
         _("Decision"),
         "甄試結果 錄取狀態 錄取結果 錄取別 錄取情形 甄選結果 正備取 結果? 狀態? admissionresult result? status?",
@@ -54,8 +58,10 @@ COLUMNS = {
     "offered": Column(_("Offered a seat"), "是否獲得名額 獲得名額 是否遞補 offeredaseat"),
     "enrolled": Column(
         _("Enrolled"),
-        "是否就讀 就讀 是否入學 是否分發 分發結果 是否報到? 是否註冊? enroled enrolment enrollment",
+        "是否就讀 就讀 是否入學 是否分發 分發結果 獲分發 enroled enrolment enrollment",
     ),
+    "gave_up": Column(_("Gave up"), "放棄入學 是否放棄 是否放棄入學 放棄入學資格 放棄報到 放棄?"),
+    "registered": Column(_("Registered"), "註冊 是否註冊 註冊狀態 註冊情形 報到? 是否報到? 報到狀態? registration"),
     "placement": Column(
         _("Where placed"),
         "統一分發校系 分發校系 就讀校系 分發學系 分發科系 統一分發結果 placed placedin whereplaced",

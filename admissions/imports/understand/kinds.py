@@ -6,8 +6,10 @@ from enum import StrEnum
 import pandas as pd
 
 from admissions.imports.messages import Problem
+from admissions.imports.understand.decisions import step_alone
 from admissions.imports.understand.headers import PER_CHOICE
 from admissions.imports.understand.records import QUOTA_COLUMNS
+from admissions.imports.understand.steps import STEP_COLUMNS
 from admissions.imports.understand.tables import Table
 from modeling.market import TRAITS
 
@@ -15,6 +17,7 @@ from modeling.market import TRAITS
 class Kind(StrEnum):
     CHOICES = "choices"
     PLACEMENTS = "placements"
+    STEPS = "steps"  # with no department
     QUOTAS = "quotas"
     PROGRAMMES = "programmes"
     MINISTRY = "ministry"
@@ -24,6 +27,7 @@ KINDS_WITHOUT_YEAR = (Kind.PROGRAMMES, Kind.MINISTRY)
 REQUIRED_COLUMNS = {
     Kind.CHOICES: ("department",),
     Kind.PLACEMENTS: (),
+    Kind.STEPS: (),
     Kind.QUOTAS: ("department", "quota"),
     Kind.PROGRAMMES: ("institution", "department"),
     Kind.MINISTRY: ("institution", "department"),
@@ -54,8 +58,11 @@ def kind_of(table: Table) -> Kind:
 
 def _likely_kind(table: Table) -> Kind:
     if "applicant" in table:
-        only_placements = "placement" in table and "department" not in table
-        return Kind.PLACEMENTS if only_placements else Kind.CHOICES
+        if "department" in table:
+            return Kind.CHOICES
+        if "placement" in table:
+            return Kind.PLACEMENTS
+        return Kind.STEPS if _has_only_steps(table) else Kind.CHOICES
     if any(column in table for column in COLUMNS_ABOUT_APPLICANTS):
         raise Problem("missing_column", "applicant")
     if any(column in table for column in QUOTA_COLUMNS):
@@ -71,10 +78,19 @@ def _likely_kind(table: Table) -> Kind:
     raise Problem("missing_column", "applicant / quota" if "department" in table else "applicant")
 
 
+def _has_only_steps(table: Table) -> bool:
+    """A decision needs its department, but a column of statuses may hold nothing but words such as 放棄入學."""
+    if "decision" in table:
+        statuses = pd.unique(table.columns["decision"][0])
+        return any(statuses) and all(step_alone(status) for status in statuses if status)
+    return "institution" not in table and any(column in table for column in STEP_COLUMNS)
+
+
 def _check_repeats(table: Table, kind: Kind) -> None:
-    """A column about a choice comes once for each department column. Every other comes once."""
+    """A column about a choice comes once for each department column. A step's may, and every other comes once."""
     for column in table.columns:
-        is_per_choice = kind == Kind.CHOICES and column in PER_CHOICE
+        is_repeated_step = column in STEP_COLUMNS and table.slot_count(column) > 1
+        is_per_choice = kind == Kind.CHOICES and (column in PER_CHOICE or is_repeated_step)
         expected = table.slot_count("department") if is_per_choice else 1
         if table.slot_count(column) > expected:
             raise Problem("repeated_column", column)

@@ -34,6 +34,9 @@ class ListedChoice(NamedTuple):
     position: int | None
     pool: str | None
     pending: bool
+    paid: bool | None
+    attended: bool | None
+    gave_up: bool | None
 
 
 class ListReader:
@@ -49,7 +52,8 @@ class ListReader:
         for part in self._parts(cell):
             bare_part = part.strip(JOINTS + BRACKETS)
             if found and not school and decisions.is_result(bare_part):
-                found[-1] = found[-1]._replace(**decisions.result(bare_part)._asdict())
+                said = decisions.result(bare_part)._asdict()
+                found[-1] = found[-1]._replace(**{name: value for name, value in said.items() if value is not None})
                 continue
             if not school:
                 school = self._school_at_start(part)

@@ -1,17 +1,19 @@
-"""Columns that say where each applicant was placed."""
+"""What is said about an applicant as a whole: where they were placed, and steps that come with no department."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from admissions.imports.messages import Problem
-from admissions.imports.understand import records
+from admissions.imports.understand import records, steps
 from admissions.imports.understand.cells import tidy
 from admissions.imports.understand.columns import Columns
 from admissions.imports.understand.lists import ListReader
 from admissions.imports.understand.tables import Table, spread_fields
+from admissions.models.steps import AFTER_PLACEMENT
 
 NOWHERE = re.compile(r"無|沒有|未獲?分發|未錄取|落榜|放棄|nowhere|not placed|unplaced", re.IGNORECASE)
 
@@ -22,9 +24,19 @@ class Placement(NamedTuple):
     department: str | None = None
 
 
-def read_placements(table: Table, applicants: Columns, reader: ListReader) -> pd.DataFrame:
-    found = table.read_cells(_placement_cells(table), lambda cell: _placement(cell, reader))
-    return records.PLACEMENTS.conform(table.records(**applicants, **spread_fields(found, Placement._fields)))
+def read_placements(table: Table, applicants: Columns, reader: ListReader, step_columns: Iterable[str]) -> pd.DataFrame:
+    """With the steps in those columns. The table need not have a column of placements."""
+    found = np.full(table.row_count, None)
+    if "placement" in table:
+        found = table.read_cells(_placement_cells(table), steps.unless_a_step(lambda cell: _placement(cell, reader)))
+    with_statuses = ["placement"] if "department" in table else ["placement", "decision"]
+    their_steps = steps.read_steps(table, step_columns, with_statuses)
+    has_a_seat = np.logical_or.reduce([their_steps[step] == 1 for step in AFTER_PLACEMENT])
+    means_nowhere = pd.isna(found) & ~has_a_seat & ("placement" in table)
+    placements = spread_fields(found, Placement._fields)
+    return records.PLACEMENTS.conform(
+        table.records(**applicants, **placements, **their_steps, means_nowhere=means_nowhere)
+    )
 
 
 def _placement_cells(table: Table) -> np.ndarray:
@@ -52,4 +64,6 @@ def drop_years_not_placed_yet(placements: pd.DataFrame) -> pd.DataFrame:
     """Of one file's records. An empty placement means nowhere, but not in a year for which the file has only those."""
     is_answered = placements["placed"].notna()
     year_has_answers = is_answered.groupby(placements["year"], dropna=False).transform("any")
-    return placements[year_has_answers | placements["problem"].notna()]
+    has_steps = placements[list(steps.STEPS)].notna().any(axis=1)
+    placements = placements.assign(means_nowhere=placements["means_nowhere"] & year_has_answers)
+    return placements[year_has_answers | has_steps | placements["problem"].notna()]

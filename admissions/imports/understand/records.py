@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from admissions.models.steps import AFTER_PLACEMENT, BEFORE_DECISION, LISTING
 from modeling.frames import FrameSchema
 from modeling.market import TRAITS
 
-RESULT_COLUMNS = ["decision", "position", "pool", "offered", "enrolled"]
+STEP_TYPES = dict.fromkeys([*BEFORE_DECISION, *AFTER_PLACEMENT], float)
+RESULT_COLUMNS = [*LISTING, "offered", "enrolled", *STEP_TYPES]
 QUOTA_COLUMNS = ["quota", "waitlist", "last_reached"]
 
 ANY_RECORD = FrameSchema(
@@ -27,11 +29,12 @@ ANY_RECORD = FrameSchema(
 ABOUT_APPLICANT = ANY_RECORD.extended(year=float, number=object, name=object, location=object)
 # `whole_list` marks the choices from a row that holds the applicant's whole list.
 CHOICES = ABOUT_APPLICANT.extended(
-    decision=object, position=float, pool=object, offered=float, enrolled=float, whole_list=bool
+    decision=object, position=float, pool=object, offered=float, enrolled=float, **STEP_TYPES, whole_list=bool
 )
-# `placed` is 1 with a department, 0 where the cell says nowhere, and missing where the cell is empty.
-PLACEMENTS = ABOUT_APPLICANT.extended(placed=float)
-QUOTAS = ANY_RECORD.extended(year=float, quota=float, waitlist=float, last_reached=float)
+# What is said about an applicant as a whole. `placed` is 1 with a department, 0 where the cell says nowhere, and
+# otherwise missing; `means_nowhere` marks the empty cells that count as nowhere. The steps came with no department.
+PLACEMENTS = ABOUT_APPLICANT.extended(placed=float, means_nowhere=bool, **STEP_TYPES)
+QUOTAS = ANY_RECORD.extended(year=float, pool=object, quota=float, waitlist=float, last_reached=float)
 PROGRAMMES = ANY_RECORD.extended(**dict.fromkeys(TRAITS, object))
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from admissions.core.home import secret
 from admissions.management.commands import serve
-from admissions.models import Department, Role, Run, User
+from admissions.models import Department, Role, Run, User, Year
 from modeling import synthetic
 
 YEAR = 2026
@@ -28,10 +28,16 @@ class Command(serve.Command):
         if not Run.objects.filter(year=YEAR, published=True).exists():
             self.say(_("Simulating five years of a synthetic university."))
             files = synthetic.simulate(synthetic.Size().scaled(options["applicants"], options["departments"]), YEAR)
-            with tempfile.TemporaryDirectory() as folder:
-                files.undecided().write(Path(folder))
-                call_command("load", folder, stdout=io.StringIO())
-            for year in (YEAR - 1, YEAR):  # the earlier one shows how a forecast fared
+            # The earlier year goes through April and May too, so that Results has something to set beside the facts.
+            last_year = files.until(YEAR - 1)
+            for year, stage in [
+                (YEAR - 1, last_year.undecided()),
+                (YEAR - 1, last_year.unplaced()),
+                (YEAR, files.undecided()),
+            ]:
+                with tempfile.TemporaryDirectory() as folder:
+                    stage.since(year - 1 if Year.objects.exists() else 0).write(Path(folder))
+                    call_command("load", folder, stdout=io.StringIO())
                 call_command("train", year=year, stdout=io.StringIO())
                 call_command("publish", year=year)
         password = secret("demo-password", 9)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from admissions.accounts import audit
 from admissions.core.errors import Refused
 from admissions.management import base
-from admissions.models import Job, Run
+from admissions.models import Job, Run, Year
 from admissions.reports import exports, spreadsheets
 from admissions.runs.rankings import rankings_to_show
 from admissions.runs.settings import TRAINABLE
@@ -19,7 +19,7 @@ from admissions.runs.staleness import is_stale
 class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.description = _("Write CSV, from the published run or else the newest finished one.")
-        parser.add_argument("what", choices=["rankings", "forecast", "choices"])
+        parser.add_argument("what", choices=["rankings", "forecast", "seats", "results", "choices"])
         parser.add_argument("--method", choices=[method.value for method in TRAINABLE])
         base.add_run_arguments(parser)
 
@@ -35,8 +35,16 @@ class Command(base.Command):
             if (choices := exports.export_choices(year)).empty:
                 raise Refused(Job.Error.NO_APPLICANTS.label)
             return choices
+        if what == "results":
+            if not Year.objects.filter(year=year).exists():
+                raise Refused(Job.Error.NO_APPLICANTS.label)
+            return exports.export_results(year)
         run = max(base.finished_runs(year, run_id), key=lambda run: (run.published, method in run.methods))
+        if what == "seats" and method not in (None, run.lead):
+            raise Refused(_("Seats rests on the method that committees see first. Leave out --method."))
         self.announce_source(run, method or run.lead)
+        if what == "seats":
+            return exports.export_seats(run)
         rankings = rankings_to_show(run, method or run.lead)
         if what == "rankings":
             return exports.export_rankings(rankings)

@@ -22,6 +22,7 @@ HINTS = {
     "no_institution": "--institution NAME",
     "missing_column": "--map HEADER=COLUMN",
     "repeated_column": "--map HEADER=",
+    "whole_intake": "--partial",
     "kept_corrections": "--overwrite-corrections",
 }
 HIDDEN_OR_LOCK_FILE = (".", "~")
@@ -48,6 +49,7 @@ class Command(base.Command):
             "--remove", choices=REMOVALS[1:], default="", help=_("remove what the files no longer have")
         )
         parser.add_argument("--overwrite-corrections", action="store_true", help=_("replace values corrected by hand"))
+        parser.add_argument("--partial", action="store_true", help=_("a file of those placed with us names only some"))
         parser.add_argument(
             "--map",
             type=unicode_text,
@@ -65,6 +67,7 @@ class Command(base.Command):
             skip_conflicts=options["skip_conflicts"],
             remove=options["remove"],
             overwrite=options["overwrite_corrections"],
+            partial_intake=options["partial"],
             headers=_mapped_headers(options["map"]),
         )
         with ExitStack() as stack:

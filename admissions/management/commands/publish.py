@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from admissions.accounts import audit
 from admissions.core.errors import Refused
 from admissions.management import base
-from admissions.runs import control
 from admissions.runs.progress import failure_warning
+from admissions.seats import publishing
 
 
 class Command(base.Command):
@@ -24,5 +24,5 @@ class Command(base.Command):
             if not options["accept_failures"]:
                 raise Refused(f"{warning} {_('Train again, or publish it as it is with --accept-failures.')}")
             self.say(warning)
-        control.publish(run, audit.COMMAND_LINE, accept_failures=options["accept_failures"])
+        publishing.publish(run, audit.COMMAND_LINE, accept_failures=options["accept_failures"])
         self.say(_("Published run %(id)s of %(year)s.") % {"id": run.id, "year": run.year})

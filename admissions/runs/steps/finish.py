@@ -7,11 +7,13 @@ import pandas as pd
 from django.utils import timezone
 from msgspec.structs import replace
 
+from admissions.catalogue.links import read_links
 from admissions.jobs import queue
 from admissions.models import Job, JobData, Ranking, Run, Score
 from admissions.runs.control import completing_step, run_of
 from admissions.storage import bulk
 from modeling import backtest
+from modeling.market import ancestors
 from modeling.pieces import unpack
 from modeling.results import Evaluation
 
@@ -22,12 +24,19 @@ def finish(job: Job) -> None:
     methods_that_rank = {ranking.method for ranking in rankings if not ranking.gap}
     if not methods_that_rank:
         raise queue.JobFailed(Job.Error.NO_RANKING)
-    evaluations = _evaluate_replays(run)
+    replays = _judged_replays(run)
+    evaluations = {
+        method: evaluation for method, judged in replays.items() if (evaluation := backtest.evaluate(judged))
+    }
+    links = read_links()
 
     with completing_step(job):
         for ranking in rankings:
             if evaluation := evaluations.get(ranking.method):
-                summary = replace(ranking.summary, backtest=evaluation.departments.get(ranking.department_id))
+                measures = evaluation.departments.get(ranking.department_id)
+                if measures is None and (predecessors := ancestors(links, ranking.department_id)):
+                    measures = backtest.measure_together(replays[ranking.method], predecessors)
+                summary = replace(ranking.summary, backtest=measures)
                 Ranking.objects.filter(id=ranking.id).update(summary=summary)
         Run.objects.filter(id=run.id).update(
             state=Run.State.FINISHED,
@@ -39,17 +48,14 @@ def finish(job: Job) -> None:
     bulk.analyse(Score)
 
 
-def _evaluate_replays(run: Run) -> dict[str, Evaluation]:
+def _judged_replays(run: Run) -> dict[str, pd.DataFrame]:
+    """By method, with the columns of `backtest.JUDGED`."""
     judged = defaultdict(list)
     replays = JobData.objects.filter(job__run=run).order_by("job__department__key")
     for packed in replays.values_list("arrays", flat=True):
         for method, rows in unpack(bytes(packed)).items():
             judged[method].append(rows)
-    return {
-        method: evaluation
-        for method, parts in judged.items()
-        if (evaluation := backtest.evaluate(pd.DataFrame(np.concatenate(parts))))
-    }
+    return {method: pd.DataFrame(np.concatenate(parts)) for method, parts in judged.items()}
 
 
 def _lead_method(run: Run, methods_that_rank: set[str], evaluations: dict[str, Evaluation]) -> str:

@@ -10,13 +10,14 @@ from admissions.models import Job, JobData, Run, Site
 from admissions.models.run_results import RunInputs, YearSize
 from admissions.runs.control import completing_step, run_of
 from admissions.runs.market import load_market
-from admissions.runs.steps import OUTCOMES_ARRAY
+from admissions.runs.steps import ABSENT_ARRAY, OUTCOMES_ARRAY
 from admissions.storage import bulk
 from modeling import backtest
 from modeling.market import TRAITS, Market
 from modeling.pieces import Arrays, Piece, pack, to_records
 from modeling.ranker import Task
 from modeling.rankers import ranker_named, ranker_names, replay_task, scoring_task
+from modeling.seats.listing import forecast_shares
 from modeling.stages import department_stages
 
 
@@ -65,6 +66,7 @@ def _describe_inputs(market: Market, year: int) -> RunInputs:
         lacking=tuple(lacking),
         stages=department_stages(market, year),
         replayed=complete_years[-1] if len(complete_years) > 1 else None,  # a replay needs a year before it
+        listing=forecast_shares(market, year),
     )
 
 
@@ -75,8 +77,11 @@ def _split(run: Run, task: Task) -> Iterator[tuple[Job, Piece]]:
 
 
 def _scoring_jobs(run: Run, task: Task) -> Iterator[PackedJob]:
+    own = task.market.own()
+    absent = own.loc[(own["year"] == task.year) & own["is_absent"], ["department", "applicant"]].to_numpy()
     for job, piece in _split(run, task):
-        yield PackedJob(job, pack(piece.arrays))
+        its_absent = absent if piece.department is None else absent[absent[:, 0] == piece.department]
+        yield PackedJob(job, pack(piece.arrays | {ABSENT_ARRAY: its_absent}))
 
 
 def _replay_jobs(run: Run, task: Task, year: int) -> Iterator[PackedJob]:

@@ -1,7 +1,10 @@
 """Solve one piece of a run, and store its scores or, for a replay, its rows beside their outcomes."""
 
 from collections import defaultdict
+from dataclasses import replace
+from itertools import compress
 
+import numpy as np
 import pandas as pd
 
 from admissions.core import formats
@@ -9,13 +12,16 @@ from admissions.jobs import queue
 from admissions.models import Applicant, Job, JobData, Ranking, Run, Score, Site
 from admissions.models.run_results import RankingSummary
 from admissions.runs.control import run_of
-from admissions.runs.steps import OUTCOMES_ARRAY
+from admissions.runs.steps import ABSENT_ARRAY, OUTCOMES_ARRAY
 from admissions.storage import bulk
 from modeling import backtest
+from modeling.market import UNDECIDED
+from modeling.paper.matching import levels
 from modeling.pieces import Arrays, Piece, pack, to_records, unpack
 from modeling.ranker import DepartmentScores
 from modeling.rankers import ranker_named
 from modeling.ranks import competition_rank
+from modeling.results import Stage
 
 
 def solve(job: Job) -> None:
@@ -23,6 +29,7 @@ def solve(job: Job) -> None:
     run, job_data = run_of(job), JobData.objects.filter(job=job)
     arrays = _arrays_of(job)
     outcomes = arrays.pop(OUTCOMES_ARRAY, None)
+    absent = arrays.pop(ABSENT_ARRAY, np.empty((0, 2)))
     piece = Piece(job.department_id, arrays, replay=outcomes is not None)
     results = ranker_named(job.solver).solve(piece, job.year, run.settings)
 
@@ -32,6 +39,7 @@ def solve(job: Job) -> None:
         with queue.completing(job):
             job_data.update(arrays=judged)
     else:
+        results = [_without(absent[absent[:, 0] == result.department, 1], result, run) for result in results]
         score_rows = [_score_rows(result) for result in results]
         with queue.completing(job):
             _store_scores(run, results, score_rows)
@@ -43,6 +51,17 @@ def _arrays_of(job: Job) -> Arrays:
     if packed is None:  # the run was stopped
         raise queue.Superseded
     return unpack(bytes(packed))
+
+
+def _without(absent_ids: np.ndarray, result: DepartmentScores, run: Run) -> DepartmentScores:
+    """Until there are decisions the levels are fifths of everybody, and so are cut anew."""
+    stays = ~result.rows["applicant"].isin(absent_ids).to_numpy()
+    if stays.all():
+        return result
+    rows, known = result.rows[stays], run.stage_of(result.department)
+    if stays.any() and known and known.stage == Stage.LISTS:
+        rows = rows.assign(level=levels(rows["score"].to_numpy(), np.full(len(rows), UNDECIDED)))
+    return replace(result, rows=rows, explanations=list(compress(result.explanations or (), stays)))
 
 
 def _score_rows(result: DepartmentScores) -> pd.DataFrame:

@@ -38,8 +38,8 @@ def wins(rivals: Sequence[Rival]) -> go.Figure:
 
 
 def losses(rivals: Sequence[Rival]) -> go.Figure:
-    top = _top(rivals, lambda rival: rival.lost)
-    trace = style.row_bars([rival.lost for rival in top], [rival.name for rival in top])
+    top = _top(rivals, lambda rival: rival.went_there)
+    trace = style.row_bars([rival.went_there for rival in top], [rival.name for rival in top])
     return style.named_rows([trace], style.x_axis(_("Applicants")), len(top))
 
 

@@ -36,15 +36,17 @@ def fill_curves(by_name: Mapping[str, PlanForecast]) -> go.Figure:
 
 
 def against_fact(results: Sequence[DepartmentResult]) -> go.Figure:
-    names = [result.department_name for result in results]
+    """The last forecast of each department that has one, and whose number placed is known."""
+    results = [result for result in results if result.forecasts and result.placed is not None]
+    names, last = [result.department_name for result in results], [result.forecasts[-1] for result in results]
     forecasts = style.row_intervals(
-        [result.expected for result in results],
-        [result.low for result in results],
-        [result.high for result in results],
+        [forecast.expected for forecast in last],
+        [forecast.low for forecast in last],
+        [forecast.high for forecast in last],
         names,
         _("Forecast, with its 90-in-100 range"),
     )
     diamonds = go.scatter.Marker(symbol="diamond", color=style.AMBER, size=10)
-    came = [result.came for result in results]
-    facts = style.line(came, map(style.safe, names), _("Enrolled"), mode="markers", marker=diamonds)
+    placed = [result.placed for result in results]
+    facts = style.line(placed, map(style.safe, names), _("Placed"), mode="markers", marker=diamonds)
     return style.named_rows([forecasts, facts], style.x_axis(_("Applicants")), len(results))

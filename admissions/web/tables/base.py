@@ -158,6 +158,8 @@ class RangeColumn(NumberColumn):
     """An expected number, followed on the page by the record's `low` and `high`."""
 
     def render(self, value: float | None, record: Any) -> str:
+        if value is None:
+            return NOTHING
         return format_html("{}{}", formatting.fixed(value), formatting.aside(f"({record.low}–{record.high})"))
 
 
@@ -183,6 +185,10 @@ class DecisionColumn(LabelColumn):
 
     def render(self, value: str, record: Any) -> str:
         decision = formatting.decision(value, record.position, getattr(record, "pool", ""))
+        if getattr(record, "attended", None) is False:
+            return formatting.tag(_("Absent"))
+        if getattr(record, "gave_up", False):
+            return format_html("{} {}", decision, formatting.tag(_("Gave up")))
         if getattr(record, "enrolled", False):
             return format_html("{} {}", decision, formatting.tag(_("Enrolled"), "done"))
         return decision
@@ -210,6 +216,9 @@ class TimeColumn(Column):
 
     def render(self, value: datetime | None, record: Any) -> str:
         return timezone.localtime(value).strftime(self.pattern) if value else NOTHING
+
+    def value(self, value: datetime | None, record: Any) -> str:
+        return self.render(value, record)
 
 
 class ActorColumn(Column):

@@ -52,16 +52,13 @@ class YearDepartmentsTable(Table):
     applications = NumberColumn(_("Applications"))
     quota = NumberColumn(_("Quota"))
     decided = NumberColumn(_("Decisions"))
-    enrolled = NumberColumn(_("Enrolled"))
+    placed = NumberColumn(_("Placed"))
 
     def render_quota(self, value: int | None, record: DepartmentStatus) -> str:
         return tag(_("Missing"), "waitlisted") if value is None else formatting.fixed(value)
 
     def render_decided(self, value: int, record: DepartmentStatus) -> str:
         return formatting.fixed(value or None)
-
-    def render_enrolled(self, value: int, record: DepartmentStatus) -> str:
-        return formatting.fixed(value if record.settled else None)
 
 
 class UploadsTable(Table):

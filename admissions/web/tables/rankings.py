@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from admissions.models import Choice
+from admissions.models import Applicant, Choice
 from admissions.reports import exports
 from admissions.reports.ranked_list import RankedApplicant, ranked_applicants, sort_scores
 from admissions.web import formatting
@@ -66,6 +66,21 @@ class RankingTable(RankingColumns):
 
     def render_matching_level(self, value: int, record: RankedApplicant) -> str:
         return formatting.level(value)
+
+
+class UnscoredTable(Table):
+    """Of the Applicants whom the run has not seen."""
+
+    query = ""
+
+    applicant = ApplicantColumn()
+    probability = Column(_("Enrolment probability"), "id")
+
+    def render_applicant(self, value: str, record: Applicant) -> str:
+        return ApplicantColumn.with_name(value, record, f"applicants/{record.id}/{self.query}")
+
+    def render_probability(self, value: int, record: Applicant) -> str:
+        return formatting.tag(_("Not scored"), "waitlisted")
 
 
 class ChoiceListTable(Table):

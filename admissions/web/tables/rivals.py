@@ -3,19 +3,31 @@
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from admissions.reports.rivals import Rival
+from admissions.reports.rivals import Rival, RivalCounts
 from admissions.web.formatting import aside, percent
 from admissions.web.tables.base import Column, NumberColumn, PercentColumn, Table
 
 COUNTS = ("shared", "share", "won", "lost", "win_rate")
 
 
+class ContestsColumn(NumberColumn):
+    """With no contest on record there is no count: it may be the record that lacks them."""
+
+    def render(self, value: float | None, record: RivalCounts) -> str:
+        return super().render(self.value(value, record), record)
+
+    def value(self, value: float | None, record: RivalCounts) -> float | None:
+        return value if record.contests else None
+
+
 class RivalCountsTable(Table):
+    CONTESTS = ("won", "lost", "win_rate")
+
     rival = Column(_("Rival"), "name")
     shared = NumberColumn(_("Shared applicants"))
     share = PercentColumn(_("Share of our applicants"), visible=False)
-    won = NumberColumn(_("Chose us"))
-    lost = NumberColumn(_("Chose them"))
+    won = ContestsColumn(_("Chose us"))
+    lost = ContestsColumn(_("Chose them"))
     win_rate = PercentColumn(_("Share who chose us"))
 
 

@@ -111,16 +111,22 @@ def places(request: Request) -> HttpResponse:
 @for_office
 def links(request: Request) -> HttpResponse:
     submitted = forms.Form(request.POST or None)
+    question = None
     if submitted.is_valid():
         with refusals_shown_on(submitted):
-            _change_links(request)
-            messages.success(request, _("Saved. It takes effect in the next run."))
-            return redirect("links")
+            try:
+                _change_links(request)
+            except review.BothAreLive as doubt:
+                question = str(doubt)
+            else:
+                messages.success(request, _("Saved. It takes effect in the next run."))
+                return redirect("links")
     suggestions = review.suggestions()
     schools = Institution.objects.select_related("successor").order_by("name")
     context = {
         "tab": "links",
         "form": submitted,
+        "question": question,
         "earlier_id": integer_param(request, "school"),
         "later_id": integer_param(request, "successor"),
         "page": requested_page(request, suggestions.departments, SUGGESTIONS_ON_A_PAGE),
@@ -138,6 +144,6 @@ def _change_links(request: Request) -> None:
         review.unlink(_posted(request, Link, "unlink"), actor)
     elif "school" in request.POST:
         later = _posted(request, Institution, "successor") if request.POST.get("successor") else None
-        review.link_schools(_posted(request, Institution, "school"), later, actor)
+        review.link_schools(_posted(request, Institution, "school"), later, actor, "confirmed" in request.POST)
     else:
         review.link(_posted(request, Department, "earlier"), _posted(request, Department, "later"), actor)

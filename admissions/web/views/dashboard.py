@@ -1,8 +1,9 @@
-"""The office's three reports on a year's run: seats, calls and results. With an `extension`, each is a download."""
+"""The office's three reports on a year: seats, calls and results. With an `extension`, each is a download."""
 
 from collections.abc import Callable
 from typing import Any
 
+import pandas as pd
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,8 +11,10 @@ from django.utils.translation import gettext as _
 
 from admissions.accounts import access, audit
 from admissions.models import Run, Year
+from admissions.runs.known import known_of
 from admissions.runs.staleness import is_stale
 from admissions.seats.calls import calls_of
+from admissions.seats.dashboard import regular_and_extra
 from admissions.seats.outlook import RISK_WORTH_A_WARNING, outlook_of, outlook_total
 from admissions.seats.results import results_of, results_total
 from admissions.web.charts.backtest import by_level
@@ -19,7 +22,7 @@ from admissions.web.charts.seats import against_fact
 from admissions.web.downloads import download
 from admissions.web.guards import Request, View, for_office
 from admissions.web.tables.base import Table
-from admissions.web.tables.seats import CallsTable, OutlookTable, ResultsTable
+from admissions.web.tables.seats import CallsTable, FilledTable, OutlookTable, ResultsTable, StatementsTable
 from admissions.web.wording import AUDIT_SUBJECTS, NOT_MERIT
 
 CALLS_ON_A_PAGE = 100
@@ -37,47 +40,66 @@ def _on_the_years_run(report: Callable[[Request, Run, str], HttpResponse]) -> Vi
     return view
 
 
-def _page(request: Request, run: Run, tab: str, table: Table, **context: Any) -> HttpResponse:
-    audit.record(request.user.email, audit.Action.VIEWED, tab, year=run.year)
-    frame = {"year": run.year, "tab": tab, "run": run, "stale": is_stale(run), "table": table}
+def _page(request: Request, year: int, run: Run | None, tab: str, table: Table, **context: Any) -> HttpResponse:
+    audit.record(request.user.email, audit.Action.VIEWED, tab, year=year)
+    is_over = known_of(year).is_over
+    stale = run is not None and not is_over and is_stale(run)
+    frame = {"year": year, "tab": tab, "run": run, "stale": stale, "is_over": is_over, "table": table}
     return render(request, f"overview/{tab}.html", frame | context)
 
 
-def _download(request: Request, run: Run, tab: str, table: Table, extension: str) -> HttpResponse:
+def _download(request: Request, year: int, tab: str, extension: str, table: Table, **more: Table) -> HttpResponse:
+    """`more` are further sheets by their titles, for those that have rows."""
     title = str(AUDIT_SUBJECTS[tab])
-    response = download(f"{title} {run.year}", extension, {title: table.as_sheet()}, NOT_MERIT)
-    audit.record(request.user.email, audit.Action.DOWNLOADED, tab, year=run.year)
+    sheets: dict[str, pd.DataFrame] = {name: each.as_sheet() for name, each in more.items() if each.rows}
+    response = download(f"{title} {year}", extension, {title: table.as_sheet()} | sheets, NOT_MERIT)
+    audit.record(request.user.email, audit.Action.DOWNLOADED, tab, year=year)
     return response
 
 
 @_on_the_years_run
 def seats(request: Request, run: Run, extension: str) -> HttpResponse:
-    departments = outlook_of(run)
-    table = OutlookTable(departments, year=run.year)
+    departments, extra = regular_and_extra(outlook_of(run))
+    table_class = FilledTable if known_of(run.year).is_over else OutlookTable
+    table, extra_table = table_class(departments, year=run.year), table_class(extra, year=run.year)
     if extension:
-        return _download(request, run, "seats", table, extension)
-    at_risk = sum(department.risk > RISK_WORTH_A_WARNING for department in departments)
-    return _page(request, run, "seats", table, total=outlook_total(departments), at_risk=at_risk)
+        return _download(request, run.year, "seats", extension, table, **{_("Extra quotas"): extra_table})
+    at_risk = sum((department.risk or 0) > RISK_WORTH_A_WARNING for department in departments)
+    context = {"extra_table": extra_table, "total": outlook_total(departments), "at_risk": at_risk}
+    return _page(request, run.year, run, "seats", table, **context)
 
 
 @_on_the_years_run
 def calls(request: Request, run: Run, extension: str) -> HttpResponse:
     table = CallsTable(calls_of(run), year=run.year)
     if extension:
-        return _download(request, run, "calls", table, extension)
-    return _page(request, run, "calls", table.paged(request, CALLS_ON_A_PAGE))
+        return _download(request, run.year, "calls", extension, table)
+    return _page(request, run.year, run, "calls", table.paged(request, CALLS_ON_A_PAGE))
 
 
-@_on_the_years_run
-def results(request: Request, run: Run, extension: str) -> HttpResponse:
-    departments = results_of(run)
-    table = ResultsTable(departments, year=run.year)
-    if extension:
-        return _download(request, run, "results", table, extension)
-    if not departments:
-        return _page(request, run, "results", table)
+@for_office
+def results(request: Request, year: int, extension: str = "") -> HttpResponse:
+    get_object_or_404(Year, year=year)
+    run = access.run_to_show(request.user, year)
+    departments, extra = regular_and_extra(results_of(year, run))
     total = results_total(departments)
-    levels_chart = by_level({_("Accepted"): total.accepted_by_level, _("Enrolled"): total.enrolled_by_level})
+    table, extra_table = ResultsTable(departments, year=year), ResultsTable(extra, year=year)
+    statements_table = StatementsTable(total.statements)
+    if extension:
+        more = {_("Extra quotas"): extra_table, _("What we said"): statements_table}
+        return _download(request, year, "results", extension, table, **more)
+    if total.left_out == len(departments):
+        return _page(request, year, run, "results", table)
+    levels = {_("Accepted"): total.accepted_by_level, _("Enrolled"): total.enrolled_by_level}
     return _page(
-        request, run, "results", table, total=total, fact_chart=against_fact(departments), levels_chart=levels_chart
+        request,
+        year,
+        run,
+        "results",
+        table,
+        extra_table=extra_table,
+        statements_table=statements_table,
+        total=total,
+        fact_chart=against_fact(departments) if total.statements else None,
+        levels_chart=by_level(levels) if total.enrolled_by_level else None,
     )

@@ -9,15 +9,14 @@ from django_tables2 import RequestConfig
 from admissions.accounts import access
 from admissions.accounts.audit import Action
 from admissions.catalogue import places
-from admissions.models import Ranking, Spelling, Year
+from admissions.models import Applicant, Ranking, Spelling, Year
 from admissions.reports.explanations import explain_score, trust_sentence
 from admissions.reports.ranked_list import ScoreFilter, ranked_scores, search_scores
-from admissions.runs.staleness import is_stale
 from admissions.web.department import department_page, kept_query, unranked_page
 from admissions.web.downloads import download
 from admissions.web.guards import Request, for_everyone
 from admissions.web.queries import filtered, requested_scope, search_box
-from admissions.web.tables.rankings import ChoiceListTable, RankingTable
+from admissions.web.tables.rankings import ChoiceListTable, RankingTable, UnscoredTable
 from admissions.web.wording import NOT_MERIT, PIECE_FAILED
 
 PAGE_SIZE = 100
@@ -55,6 +54,12 @@ def ranking(request: Request, department_id: int, year: int) -> HttpResponse:
     filters, table = _requested_list(request, scope.ranking)
     printing = "print" in request.GET
     asked_for = scope.rankings.get(scope.method)
+    asked = filters.form.cleaned_data
+    unscored = (
+        [] if asked["level"] or asked["decision"] else list(scope.unscored.filter(Applicant.matching(asked["q"])))
+    )
+    if unscored:
+        table.empty_text = None
     scope.record(Action.VIEWED, "ranking")
     return department_page(
         request,
@@ -64,9 +69,10 @@ def ranking(request: Request, department_id: int, year: int) -> HttpResponse:
         filters=filters.form,
         table=table if printing else table.paged(request, PAGE_SIZE),
         printing=printing,
-        applications=scope.applications.count(),
+        unscored_table=UnscoredTable(unscored, query=kept_query(request)),
+        applications=scope.applicants.count(),
+        absent=scope.absent.count(),
         trust=trust_sentence(scope.ranking.summary.backtest, scope.run.replayed_year),
-        stale=is_stale(scope.run),
         gap=asked_for.gap if asked_for else PIECE_FAILED,
     )
 
@@ -93,6 +99,7 @@ def applicant(request: Request, department_id: int, year: int, applicant_id: int
         "ranking",
         person=record.applicant,
         score=record.score,
+        is_absent=scope.absent.filter(id=applicant_id).exists(),
         why=explain_score(record.score),
         choices=ChoiceListTable(record.choices, department_id=department_id),
         county=places.county(record.applicant.location),

@@ -40,12 +40,11 @@ def _context(report: RivalsReport | None) -> dict[str, object]:
         return {}
     return {
         "report": report,
-        "table": RivalsTable(report.rivals[:MOST_ROWS]),
-        "contested": any(rival.contests for rival in report.rivals),
+        "table": RivalsTable(report.rivals[:MOST_ROWS], exclude=() if report.contest_years else RivalsTable.CONTESTS),
         "shared_chart": charts.shared(report.rivals),
         "shared_trend_chart": charts.shared_over_years(report.years),
         "wins_chart": charts.wins(report.rivals),
-        "losses_chart": charts.losses(report.rivals),
+        "losses_chart": charts.losses(report.rivals) if any(rival.went_there for rival in report.rivals) else None,
         "wins_trend_chart": charts.wins_over_years(report.years),
     }
 

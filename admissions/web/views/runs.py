@@ -21,6 +21,7 @@ from admissions.runs.progress import failure_warning, failures_of, progress_of
 from admissions.runs.rankings import rankings_to_show
 from admissions.runs.settings import ADJUSTABLE, TRAINABLE, Setting
 from admissions.runs.staleness import Revisions, is_stale
+from admissions.seats import publishing
 from admissions.web.downloads import download
 from admissions.web.formatting import year_name
 from admissions.web.forms import refusals_shown_on, status_of
@@ -116,7 +117,7 @@ def run(request: Request, run_id: int) -> HttpResponse:
 @require_POST
 @for_admin
 def publish(request: Request, run_id: int) -> HttpResponse:
-    control.publish(get_object_or_404(Run, id=run_id), request.user.email, "accept_failures" in request.POST)
+    publishing.publish(get_object_or_404(Run, id=run_id), request.user.email, "accept_failures" in request.POST)
     messages.success(request, _("Published. Committees now see this run."))
     return redirect("run", run_id)
 

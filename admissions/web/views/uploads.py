@@ -33,6 +33,7 @@ class UploadForm(forms.Form):
     )
     skip_conflicts = forms.BooleanField(required=False)
     overwrite = forms.BooleanField(required=False)
+    partial_intake = forms.BooleanField(required=False)
     remove = forms.ChoiceField(choices=[(name, name) for name in REMOVALS], required=False)
 
     def options(self, headers: dict[str, str] | None = None) -> UploadOptions:

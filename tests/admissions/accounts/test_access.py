@@ -11,7 +11,7 @@ from django.db.models.functions import Concat
 from django.test.utils import CaptureQueriesContext
 
 from admissions.models import Applicant, AuditEntry, Choice, Department, Institution, Place, Plan, Site, User
-from admissions.runs import control
+from admissions.seats import publishing
 from modeling import synthetic
 from tests.support.addresses import addresses, routes
 from tests.support.markets import TINY
@@ -110,7 +110,9 @@ def test_a_member_cannot_reach_other_departments_rows_through_their_own(universi
 def test_merit_first_keeps_every_model_output_back_until_a_plan_is_saved(university, visit):
     paths = {name: path for name, path in addresses(university.mine.id, 2025).items() if name in DEPARTMENT.split()}
     numbers = list(
-        Choice.objects.filter(year=2025, department=university.mine).values_list("applicant__number", flat=True)
+        Choice.objects.filter(year=2025, department=university.mine, pool="").values_list(
+            "applicant__number", flat=True
+        )
     )
     draft = {"order": numbers, "accepted": 5, "waitlisted": 9, "name": "Ours"}
     Plan.objects.all().delete()
@@ -200,7 +202,7 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(university, visit):
         more["choices.csv"].assign(applicant=lambda c: c["applicant"] + "1"),
     ]
     load(more | {"choices.csv": both[0], "more.csv": both[1]})
-    control.publish(train(2025), "")
+    publishing.publish(train(2025), "")
     for i in range(3):
         person("member", university.mine, name=f"extra{i}")
     assert {name: (before[name], count) for name, count in counts().items() if count > before[name]} == {}

@@ -12,7 +12,7 @@ from tests.support.pages import table_rows, words_of
 def test_each_entry_says_what_changed(university, visit):
     addresses(university.mine.id, 2025)
     admin, prefix = visit(university.admin), university.mine.id
-    quota = Quota.objects.get(year=2026, department=university.mine).quota
+    quota = Quota.objects.get(year=2026, department=university.mine, pool="").quota
     admin.post("/years/2026/quotas/", {f"{prefix}-quota": quota + 5, f"initial-{prefix}-quota": quota})
     choice = Choice.objects.filter(year=2026, department=university.mine).first()
     admin.post(f"/applicants/{choice.applicant_id}/", {"name": "Very Private", f"{choice.id}-decision": "rejected"})

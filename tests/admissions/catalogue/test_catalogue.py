@@ -5,9 +5,11 @@ from admissions.catalogue import review
 from admissions.catalogue.names import base_name, key, school_key
 from admissions.catalogue.taiwan import county_of
 from admissions.core.errors import Refused
-from admissions.models import Department, Institution, Link, Place
+from admissions.models import Choice, Department, Institution, Link, Place, User
+from admissions.reports.rivals import rivals_report
 from admissions.runs.market import load_market
 from admissions.runs.staleness import is_stale
+from admissions.seats import publishing
 from modeling import synthetic
 from tests.support.markets import SMALL
 from tests.support.office import load, person, stored, synthetic_files, train
@@ -137,7 +139,24 @@ def test_a_rename_is_suggested_and_once_linked_carries_its_history(visit):
     client = visit(person("office"))
     client.post("/catalogue/links/", {"earlier": old.subject.id, "later": new.id})
     assert is_stale(before)
-    assert train(method="paper").rankings.get(department=new, method="paper").gap == ""
+    after = train(method="paper")
+    assert after.rankings.get(department=new, method="paper").gap == ""
+    inherited = after.rankings.get(department=new, method="pooled").summary.backtest
+    assert (
+        inherited.offers
+        == Choice.objects.filter(year=2025, department=old.subject, offered=True).values("applicant").distinct().count()
+    )
+    assert rivals_report(2026, new.id).contest_years == (2023, 2024, 2025)
+
+    publishing.publish(after, "")
+    member, old_page = visit(person("member", new)), f"/departments/{old.subject.id}/2025/"
+    assert old_page in member.get(f"/departments/{new.id}/2026/").text
+    assert f"/departments/{new.id}/2026/" in member.get(old_page).text
+    load({"2026.csv": f"applicant,department\n1,{old.subject.name}"})  # so it goes on, with a committee of its own
+    assert member.get(old_page).status_code == 404
+
+    client = visit(User.objects.get(role="office"))
+    assert "circle" in client.post("/catalogue/links/", {"earlier": new.id, "later": old.subject.id}).text
     client.post("/catalogue/links/", {"unlink": Link.objects.get().id})
     assert not Link.objects.exists()
 
@@ -152,3 +171,13 @@ def test_a_merged_school_keeps_its_departments_lineages():
     assert load_market(2024).departments["lineage"].nunique() == 2
     with pytest.raises(Refused):
         review.link_schools(Institution.objects.get(id=new.subject.id), old.subject, "")
+
+
+def test_two_schools_that_both_have_applicants_are_linked_only_once_that_is_confirmed(visit):
+    listing("晴川大學 資訊工程學系", "國立雲嶺大學 電機工程學系", "松濤大學 電機工程學系")
+    first, second = Institution.objects.filter(ours=False)
+    client, form = visit(person("office")), {"school": first.id, "successor": second.id}
+    assert "both have applicants in 2024" in client.post("/catalogue/links/", form).text
+    assert not Institution.objects.exclude(successor=None).exists()
+    client.post("/catalogue/links/", form | {"confirmed": ""})
+    assert Institution.objects.get(id=first.id).successor == second

@@ -82,9 +82,14 @@ def test_what_is_ambiguous_is_refused(read, cell, code):
         ("原住民-備1", ("waitlisted", 1, "原住民", False)),
         ("離島(金門縣)-正取", ("accepted", None, "離島(金門縣)", False)),
         ("113.04.17、24", (None, None, None, True)),
+        ("缺考", decisions.Result(attended=False)),
+        ("未繳費", decisions.Result(paid=False)),
+        ("放棄報到", decisions.Result(gave_up=True)),
+        ("備3(放棄入學)", decisions.Result("waitlisted", 3, gave_up=True)),
     ],
 )
 def test_results_alone_and_after_a_name(cell, result):
+    result = decisions.Result(*result)
     assert decisions.result(cell) == result
     assert decisions.split_result(f"資訊學系(甲組)-{cell}") == ("資訊學系(甲組)", result)
 

@@ -165,4 +165,4 @@ def test_editing_in_the_browser_changes_only_what_was_typed(visit):
     client.post("/years/2024/quotas/", form | {f"{quota.department_id}-waitlist": 30})
     assert Quota.objects.values_list("quota", "waitlist", "corrected").get() == (10, 30, "waitlist")
     client.post("/years/2024/quotas/", form | {f"{quota.department_id}-quota": ""})
-    assert not Quota.objects.exists()
+    assert not Quota.in_force().exists()

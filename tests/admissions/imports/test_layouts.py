@@ -143,7 +143,7 @@ def test_the_templates_and_the_download_of_choices_import(visit, language, exten
     download = lambda path: client.get(f"{path}.{extension}", headers={"Accept-Language": language}).content  # noqa: E731
     upload = load({kind: download(f"/templates/{kind}") for kind in examples.TEMPLATES})
     assert found(upload) == {}
-    assert Quota.objects.get().waitlist == 80
+    assert sorted(Quota.objects.values_list("pool", "quota", "waitlist")) == [("", 40, 80), ("原住民", 2, None)]
     assert stored(columns="applicant position enrolled subdomain") == [
         "01000001,12,0,031",
         "01000001,1,1,041",

@@ -1,8 +1,9 @@
+from admissions.catalogue import review
 from admissions.models import Department, Job, Memo
 from admissions.operations.sweeper import refresh_reports_when_idle
 from admissions.reports.rivals import rivals_report
 from tests.support.office import load, person, work
-from tests.support.pages import figures
+from tests.support.pages import figures, words_of
 
 ROWS = """year,applicant,institution,department,decision,enrolled
 2023,1,Us,Law,accepted,0
@@ -51,3 +52,19 @@ def test_an_idle_worker_prepares_the_reports_once_for_each_change():
     ) == (1, 2)
     load({"c.csv": ROWS + "2024,5,Other,Law,accepted,1"})
     assert ("Other", 1, 0, 1) in counted(rivals_report(2024))
+
+
+def test_a_year_without_the_rivals_decisions_has_no_win_rates_but_says_where_people_went(visit):
+    load({"c.csv": ROWS.replace("Rival,Law,accepted", "Rival,Law,").replace("Art,rejected", "Art,")}, institution="Us")
+    report = rivals_report(2024)
+    assert [(rival.win_rate, rival.went_there) for rival in report.rivals] == [(None, 1)]
+    office = visit(person("office"))
+    assert "Chose us" not in office.get("/years/2024/rivals/").text
+    assert "Upload the rivals' decisions" in words_of(office.get("/years/2024/"))
+
+
+def test_a_renamed_rival_is_one_rival():
+    load({"c.csv": ROWS.replace("2023,1,<b>Rival,Law", "2023,1,<b>Rival,Laws")}, institution="Us")
+    review.link(Department.objects.get(name="Laws"), Department.objects.get(name="Law", institution__ours=False), "")
+    law = Department.objects.get(institution__ours=True, name="Law")
+    assert counted(rivals_report(2024, law.id))[0] == ("<b>Rival Law", 3, 2, 1)

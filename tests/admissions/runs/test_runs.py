@@ -8,6 +8,7 @@ from admissions.operations.execute import execute
 from admissions.runs import control
 from admissions.runs.progress import failures_of
 from admissions.runs.staleness import is_stale
+from admissions.seats import publishing
 from modeling import synthetic
 from modeling.paper.search import PaperRanker
 from tests.support.markets import SMALL, TINY
@@ -32,11 +33,7 @@ def test_shuffling_the_rows_changes_no_result():
 
 
 def test_the_scored_years_outcomes_change_nothing_and_call_for_no_retrain():
-    last = FILES.choices["year"] == 2026
-    hidden = FILES.choices.assign(
-        offered=FILES.choices["offered"].mask(last), enrolled=FILES.choices["enrolled"].mask(last)
-    )
-    load(synthetic_files() | {"choices.csv": hidden})
+    load(synthetic_files(FILES.unplaced()))
     before = train()
     load(synthetic_files(FILES))
     assert not is_stale(before)
@@ -46,7 +43,7 @@ def test_the_scored_years_outcomes_change_nothing_and_call_for_no_retrain():
 
 
 def test_every_applicant_is_ranked_and_a_stand_in_is_labelled():
-    choices = FILES.choices[(FILES.choices["department"] != "中國文學學系") | (FILES.choices["year"] == 2026)]
+    choices = FILES.undecided().choices.query("department != '中國文學學系' or year == 2026")
     load(synthetic_files() | {"choices.csv": choices})
     table = exported(train(method="paper"), "paper")
     assert len(table) == Choice.objects.filter(year=2026, department__institution__ours=True).count()
@@ -95,7 +92,7 @@ def test_publishing_replaces_and_can_go_back_and_scores_outlive_their_data():
     first, second = train(method="paper-bic"), train(method="paper-bic")
     scores = list(Score.objects.order_by("id").values())
     for run in (first, second, first):
-        control.publish(run, "")
+        publishing.publish(run, "")
         assert Run.objects.get(published=True) == run
     last = FILES.undecided().choices.query("year == 2026")
     load({"few.csv": last[last["applicant"] == last["applicant"].iloc[0]]}, remove="year")
@@ -117,7 +114,7 @@ def test_starting_twice_gives_one_run_and_cancelling_leaves_nothing():
     work()
     assert (Score.objects.count(), JobData.objects.count(), Job.objects.filter(state__in=Job.OPEN).count()) == (0, 0, 0)
     with pytest.raises(Refused):
-        control.publish(Run.objects.get(), "")
+        publishing.publish(Run.objects.get(), "")
 
 
 def test_a_replay_is_reused_only_on_unchanged_data():

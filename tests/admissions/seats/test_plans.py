@@ -34,7 +34,7 @@ def form(order, **more):
 
 def test_seatwise_never_proposes_an_order_but_starts_from_loaded_decisions(client, path, university):
     assert client.get(path).context["form"]["order"].value() == ""
-    first = Choice.objects.get(year=2025, department=university.mine, decision="accepted", position=1)
+    first = Choice.objects.get(year=2025, department=university.mine, decision="accepted", position=1, pool="")
     page = client.get(path.replace("2026", "2025"))
     assert page.context["form"]["order"].value().startswith(first.applicant.number)
     assert len(figures(page)) == 1

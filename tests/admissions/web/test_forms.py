@@ -75,10 +75,10 @@ def test_each_refusal_is_shown_with_what_was_typed(admin, university):
             (
                 f"/applicants/{choice.applicant_id}/",
                 {f"{choice.id}-decision": choice.decision, f"{choice.id}-enrolled": "true", "name": "Typed"},
-                "in one place only",
+                reason,
                 'value="Typed"',
             )
-            for choice in (rejected, placed_elsewhere)
+            for choice, reason in [(rejected, "though rejected"), (placed_elsewhere, "in one place only")]
         ),
     ]:
         page = admin.post(address, form, headers={"Referer": f"http://testserver{address}"})

@@ -53,7 +53,7 @@ def test_a_runs_settings_reach_the_search(university):
         method="paper-bic", min_auc=0.5, min_hosmer_lemeshow=0, quota_factor=2, criteria_lag=2, modelling_lags=[3]
     )
     report = run.rankings.get(department=university.mine, method="paper-bic").report
-    assert (report.criteria_year, report.quota) == (2024, 2 * university.mine.quotas.get(year=2024).quota)
+    assert (report.criteria_year, report.quota) == (2024, 2 * university.mine.quotas.get(year=2024, pool="").quota)
     assert {system.years for system in report.systems} == {(2023,)}
     assert any(system.auc < 0.65 and not system.dropped for system in report.systems)
 

@@ -38,7 +38,8 @@ def test_search_filter_and_sort(page, university):
     numbers = [row.number for row in rows("?sort=-applicant")]
     assert numbers == sorted(numbers, reverse=True)
     assert rows("?q=%25") == []
-    assert len(rows("?print=1")) == Choice.objects.filter(year=2025, department=university.mine).count()
+    present = Choice.objects.filter(year=2025, department=university.mine, pool="", attended=True)
+    assert [row.rank for row in rows("?print=1")] == list(range(1, present.count() + 1))
 
 
 def test_downloads_follow_the_filter_and_keep_text_as_text(page):
