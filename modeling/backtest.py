@@ -45,7 +45,9 @@ def outcomes(market: Market, year: int) -> pd.DataFrame:
     histories = market.histories(year, pd.concat([last_offers, applications]))
     last_yields = {department: rows.loc[rows["year"] < year, "enrolled"].mean() for department, rows in histories}
     baseline = applications["department"].map(last_yields).astype(float).fillna(last_offers["enrolled"].mean())
-    return OUTCOMES.conform(applications.assign(baseline=baseline))
+    return OUTCOMES.conform(
+        applications.assign(baseline=baseline, offered=applications["offered"].mask(applications["is_estimated"]))
+    )
 
 
 def beside_outcomes(scores: pd.DataFrame, known_outcomes: pd.DataFrame) -> pd.DataFrame:

@@ -16,7 +16,7 @@ DECISION_CODES = {name: code for code, name in enumerate(("", *DECISIONS))}
 DECISIONS_BEST_FIRST = ("accepted", "waitlisted", "", "rejected", "withdrawn")
 TRAITS = ("college", "domain", "subdomain", "city", "sector", "kind")
 REGULAR_POOL = 0
-MOST_OFFERS_KNOWN = 0.9  # among the placed
+MOST_ESTIMATED = 0.25  # of a year's offers
 
 # In all of these frames an unknown number is NaN and unknown text is empty. `applicant` and `department` are ids.
 # A row for each choice, each list's together. An applicant's id is unique over all years.
@@ -33,6 +33,7 @@ CHOICES = FrameSchema(
         "is_absent": bool,  # for certain
         "offered": float,
         "enrolled": float,
+        "is_estimated": bool,  # its list's offers are: fit to learn from at a pinch, but not to judge by
     }
 )
 # The same as the office recorded them, before `known.what_is_known`: a row for each list that somebody stands on.
@@ -71,7 +72,10 @@ class Market:
     ) -> "Market":
         """A record, from frames that have at least the stated columns."""
         return cls(
-            RECORDED.conform(choices), DEPARTMENTS.conform(departments), QUOTAS.conform(quotas), LINKS.conform(links)
+            RECORDED.conform(choices.assign(is_estimated=False)),
+            DEPARTMENTS.conform(departments),
+            QUOTAS.conform(quotas),
+            LINKS.conform(links),
         )
 
     @cached_property
@@ -94,16 +98,13 @@ class Market:
     def complete_years(self) -> list[int]:
         """The years to learn from: those in which some of our offers are known to have been taken and some declined.
 
-        Where many came from wait lists of unknown reach, the known offers are the accepted's, who come less often than
-        the rest. Such a year is used only if there is no better one.
+        A year with many estimated offers is used only if there is no better one.
         """
         own = self.own()
-        outcomes = own[own["offered"] == 1].groupby("year")["enrolled"].nunique()
-        years = [int(year) for year in outcomes.index[outcomes == 2]]
-        has_offers = (own["offered"] == 1).groupby([own["year"], own["department"]]).transform("any")
-        placed = own[(own["enrolled"] == 1) & has_offers]
-        share_with_offer = (placed["offered"] == 1).groupby(placed["year"]).mean()
-        return [year for year in years if share_with_offer[year] >= MOST_OFFERS_KNOWN] or years
+        by_year = own[own["offered"] == 1].groupby("year")
+        years = [int(year) for year, outcomes in by_year["enrolled"].nunique().items() if outcomes == 2]
+        share_estimated = by_year["is_estimated"].mean()
+        return [year for year in years if share_estimated[year] <= MOST_ESTIMATED] or years
 
     def of_years(self, years: list[int]) -> "Market":
         return replace(self, choices=self.choices[self.choices["year"].isin(years)].reset_index(drop=True))
@@ -112,6 +113,7 @@ class Market:
         """What could be known when `year` was scored: no later year, and none of that year's outcomes."""
         choices = self.choices[self.choices["year"] <= year].reset_index(drop=True)
         choices.loc[choices["year"] == year, ["offered", "enrolled"]] = np.nan
+        choices.loc[choices["year"] == year, "is_estimated"] = False
         quotas = self.quotas[self.quotas["year"] <= year].reset_index(drop=True)
         quotas.loc[quotas["year"] == year, "last_reached"] = np.nan
         return replace(self, choices=choices, quotas=quotas)

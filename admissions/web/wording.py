@@ -52,10 +52,10 @@ LACKS = {
         "Too many outcomes are missing, so nothing is learnt. Upload a list of everybody placed with us."
     ),
     "no_wait_list": _(
-        "The wait list is missing. Only the accepted teach, and only while no year is whole. Upload it with positions."
+        "The wait list is missing. Its offers are estimated, and used only while no year is whole. Upload it with positions."
     ),
     "no_positions": _(
-        "The wait list has no order. Only the accepted teach, and only while no year is whole. Upload positions or total scores."
+        "The wait list has no order. Its offers are estimated, and used only while no year is whole. Upload positions or total scores."
     ),
     "no_destinations": _("Rivals cannot say where people went, or who won. Upload every applicant's placement."),
     "no_contests": _("Rivals cannot say who won. Upload the rivals' decisions."),

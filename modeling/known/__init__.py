@@ -18,7 +18,7 @@ from modeling.known import decisions, offers, placements, rivals
 from modeling.known.lists import Lists
 from modeling.market import CHOICES, DECISION_CODES, DECISIONS_BEST_FIRST, REGULAR_POOL, Market
 
-# Why a list teaches nothing or, for the last two, teaches only about the accepted. Empty if it lacks nothing.
+# Why a list teaches nothing or, for the last two, has offers that are partly estimated. Empty if it lacks nothing.
 Gap = Literal[
     "", "no_decisions", "partial_decisions", "no_outcomes", "partial_outcomes", "no_wait_list", "no_positions"
 ]
@@ -64,7 +64,9 @@ def what_is_known(record: Market) -> Known:
     offered[is_ours] = our_offers.offered
     enrolled = choices["enrolled"].to_numpy(copy=True)
     enrolled[is_ours] = outcomes.enrolled
-    choices = choices.assign(offered=offered, enrolled=enrolled)
+    is_estimated = np.zeros(len(choices), bool)
+    is_estimated[is_ours] = our_offers.is_estimated
+    choices = choices.assign(offered=offered, enrolled=enrolled, is_estimated=is_estimated)
 
     contests = rivals.find_contests(choices, is_ours, lists)
     gaps = np.where((outcomes.gap == "") | (our_offers.gap == "no_decisions"), our_offers.gap, outcomes.gap)

@@ -4,13 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from modeling.known.lists import Lists
 from modeling.known.placements import Outcomes
 from modeling.market import REJECTED, WITHDRAWN
 
 WITHOUT_OFFERS = ("no_decisions", "partial_decisions")
+WITHOUT_REACH = ("no_wait_list", "no_positions")
 MOST = 0.9
+# The wait-listed have fewer offers, and so come more often than the same department's accepted. In log-odds, four
+# Chilean universities' earlier years gave 0.44 to 0.87.
+WAIT_LIST_ADVANTAGE = 0.6
+YIELD_STRENGTH = 10  # offers' worth of the year's yield that go into a list's
 # A stretch of a wait list can have been offered seats if its takers, and these few more, are at least this share of
 # those to be expected.
 LEAST_SHARE_OF_TAKERS, TAKERS_BY_CHANCE = 0.5, 2
@@ -18,9 +24,10 @@ LEAST_SHARE_OF_TAKERS, TAKERS_BY_CHANCE = 0.5, 2
 
 @dataclass(frozen=True)
 class Offers:
-    """`offered` is for each application, and `gap` for each list."""
+    """`gap` is for each list, and the rest for each application. On some lists `offered` `is_estimated`."""
 
     offered: np.ndarray
+    is_estimated: np.ndarray
     gap: np.ndarray
 
 
@@ -56,7 +63,32 @@ def find_offers(lists: Lists, outcomes: Outcomes) -> Offers:
         "",
     )
     offered[np.isin(gap, WITHOUT_OFFERS)[of_list]] = np.nan
-    return Offers(offered, gap)
+    is_estimated = (np.isin(gap, WITHOUT_REACH) & (outcomes.gap == ""))[of_list]
+    offered[_typical_offers(lists, came, declined, is_estimated & np.isnan(offered))] = 1
+    return Offers(offered, is_estimated, gap)
+
+
+def _typical_offers(lists: Lists, came: np.ndarray, declined: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+    """Where we cannot tell whom a wait list reached: all who came from it, and a fair sample of those who did not.
+
+    The accepted alone would teach that people come less often than they do, and with the takers added, more often. The
+    sample is as large as `last_reached` says, or else as the accepted's yield suggests.
+    """
+    has_whole_wait_list = lists.count(lists.is_waiting & declined) > 0
+    may_be_waiting = is_open & (lists.is_waiting | (~lists.is_decided & ~has_whole_wait_list[lists.list_of]))
+    takers, others = may_be_waiting & came, may_be_waiting & declined
+    accepted, accepted_takers = (
+        lists.count(lists.is_accepted & (came | declined)),
+        lists.count(lists.is_accepted & came),
+    )
+    in_year = (lists.sum_over_year(accepted_takers) + 1) / (lists.sum_over_year(accepted) + 2)
+    accepted_yield = (accepted_takers + YIELD_STRENGTH * in_year) / (accepted + YIELD_STRENGTH)
+    likely_depth = lists.count(takers) / expit(logit(accepted_yield) + WAIT_LIST_ADVANTAGE)
+    decliners = np.where(np.isnan(lists.last_reached), likely_depth, lists.last_reached) - lists.count(takers)
+
+    share = (decliners / lists.count(others).clip(1)).clip(0, 1)[lists.list_of]
+    others_so_far = pd.Series(others).groupby(lists.list_of).cumsum().to_numpy()
+    return takers | (others & (np.round(share * others_so_far) > np.round(share * (others_so_far - 1))))
 
 
 def _places_on_wait_list(lists: Lists) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from modeling import synthetic
+from modeling import backtest, synthetic
 from modeling.known import what_is_known
 from modeling.market import UNDECIDED
 from modeling.results import Stage
@@ -41,7 +41,6 @@ def wait_list(enrolled, school="Us", **more):
         (wait_list([0, 1, 0]), {"quota": 2}, [1, 1, 1]),
         (wait_list([1, 1, *[0] * 20]), {"quota": 3}, [1, 1, *[0] * 20]),
         (wait_list([None, None, None]), {}, [NAN] * 3),
-        (wait_list([0, 1, 0], position=None), {}, [NAN] * 3),
         (wait_list([0, 1, 0], position=None), {"quota": 2}, [1, 1, 1]),
         (wait_list([0, 1, 0], "Rival"), {}, [1, NAN, NAN]),
         (wait_list([1, 0, 1], "Rival"), {}, [1, 1, NAN]),
@@ -49,6 +48,12 @@ def wait_list(enrolled, school="Us", **more):
 )
 def test_how_far_a_wait_list_got(rows, options, offered):
     np.testing.assert_array_equal(known(rows, **options).market.choices["offered"][1:], offered)
+
+
+def test_a_wait_list_with_no_order_has_as_many_offers_as_it_reached_and_is_not_judged_by():
+    result = known(wait_list([0, 0, 1, 0, 0, 0, 0], position=None), last_reached=4)
+    assert ([each.gap for each in result.lists], result.market.choices["offered"].sum()) == (["no_positions"], 1 + 4)
+    assert backtest.outcomes(result.market, 2020)["offered"].isna().all()
 
 
 def test_total_scores_give_a_wait_list_its_order():
@@ -100,7 +105,7 @@ def test_a_thinned_year_gives_no_wrong_count_offer_or_outcome(seed, way):
         assert said.placed in (truly.placed, None)
     for column in ("offered", "enrolled"):
         truth, said = whole.market.own()[column], thin.market.own()[column]
-        assert (truth != said)[said.notna()].sum() <= 0.02 * len(truth), column
+        assert (truth != said)[said.notna() & ~thin.market.own()["is_estimated"]].sum() <= 0.02 * len(truth), column
 
 
 @cache
@@ -117,7 +122,7 @@ def test_a_thinned_year_leaves_the_probabilities_unbiased_or_is_left_out(way):
     assert thin == pytest.approx(mean_probability("as it is", years=1), abs=0.05)
 
 
-def test_a_year_that_shows_only_the_accepted_gives_way_to_a_whole_one():
+def test_a_year_that_has_estimated_offers_gives_way_to_a_whole_one():
     files = thinned(season(0), synthetic.OURS, 2025, "no positions on wait lists")
     assert known_market(files).before_outcomes(2026).complete_years() == [2024]
     assert known_market(files.since(2025)).before_outcomes(2026).complete_years() == [2025]

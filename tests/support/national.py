@@ -4,6 +4,8 @@ A programme's appeal is the share of state schools among its applicants' other c
 anew from the lists, so that no two years have the same applicants in the same numbers.
 """
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -15,7 +17,7 @@ APPEAL_PULL, APPEAL_DRIFT, OWN_APPEAL = 1.0, 0.1, 0.3
 OTHER_PLANS = -1.0
 
 
-def seasons_over(first_stage, ours, years=2, seed=0, last_year=2026):
+def seasons_over(first_stage: Path, ours: str, years: int = 2, seed: int = 0, last_year: int = 2026) -> Files:
     rng = np.random.default_rng(seed)
     lists = pd.read_csv(first_stage, dtype=str).rename(columns=HEADERS)[list(HEADERS.values())].drop_duplicates()
     by_programme = lists.groupby(["institution", "department"])

@@ -1,34 +1,37 @@
 """The ordinary ways in which an office's record of a season is partial. Each takes one year's choices, and our name."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from modeling.synthetic import Files
 
-def _of_people(choices, is_marked):
+
+def _of_people(choices: pd.DataFrame, is_marked: pd.Series) -> pd.Series:
     return choices["applicant"].isin(choices["applicant"][is_marked.fillna(False)])
 
 
-def _placed_with_us(choices, ours):
+def _placed_with_us(choices: pd.DataFrame, ours: str) -> pd.Series:
     return _of_people(choices, (choices["institution"] == ours) & (choices["enrolled"] == 1))
 
 
-def _only(choices, columns, is_kept):
+def _only(choices: pd.DataFrame, columns: list[str], is_kept: pd.Series) -> pd.DataFrame:
     return choices.assign(**{name: choices[name].where(is_kept.fillna(False)) for name in columns})
 
 
-def _by_chance(choices, share):
+def _by_chance(choices: pd.DataFrame, share: float) -> pd.Series:
     people = choices["applicant"].unique()
     return choices["applicant"].isin(people[np.random.default_rng(0).random(len(people)) < share])
 
 
-def _is_ours(choices, ours):
+def _is_ours(choices: pd.DataFrame, ours: str) -> pd.Series:
     return choices["institution"] == ours
 
 
 DECISION = ["decision", "position"]
-THINNINGS = {
+THINNINGS: dict[str, Callable[[pd.DataFrame, str], pd.DataFrame]] = {
     "as it is": lambda choices, ours: choices,
     "only our intake has outcomes": lambda choices, ours: _only(choices, ["enrolled"], _placed_with_us(choices, ours)),
     "only the placed have outcomes": lambda choices, ours: _only(choices, ["enrolled"], choices["enrolled"] == 1),
@@ -47,7 +50,7 @@ THINNINGS = {
 }
 
 
-def thinned(files, ours, year, way):
+def thinned(files: Files, ours: str, year: int, way: str) -> Files:
     """With that year thinned that way, and without what few offices keep: `offered`, scores, later steps and depths."""
     is_thinned = files.choices["year"] == year
     bare = files.choices[is_thinned].drop(columns=["offered", "total", "gave_up", "registered"])

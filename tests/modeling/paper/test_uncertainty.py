@@ -73,7 +73,7 @@ def test_well_conditioned_errors_are_those_of_a_plain_fit(market, department, wi
         coefficients=tuple(map(Coefficient, ["intercept", *terms], fit(x, y).weights.round(5))),
     )
     errors = [estimate.standard_error for estimate in standard_errors(market, department, YEAR, winner)]
-    np.testing.assert_allclose(errors, sm.Logit(y, sm.add_constant(x)).fit(disp=0).bse, rtol=1e-3)
+    np.testing.assert_allclose(errors, sm.Logit(y, sm.add_constant(x)).fit(disp=0).bse, rtol=3e-3)  # the ridge
 
 
 def test_there_are_no_errors_once_the_data_has_changed(market, department, winners):
