@@ -76,6 +76,9 @@ class Blend:
             return [np.zeros(len(features["utility"]), np.float32)]
         return [features[name].astype(np.float32, copy=False) for name in self.names]
 
+    def linear_log_odds(self, features: Columns) -> np.ndarray:
+        return self.linear.log_odds(self._columns(features))
+
     def log_odds(self, features: Columns) -> np.ndarray:
         columns = self._columns(features)
         by_linear = self.linear.log_odds(columns)
