@@ -49,6 +49,8 @@ class PlanTable(Table):
 class ListColumn(Column):
     """The department, with the extra quota if the row is about one."""
 
+    css = "unit"
+
     def __init__(self, view: str) -> None:
         super().__init__(_("Department"), "department_name", linkify=link_to_department(view))
 
