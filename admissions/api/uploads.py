@@ -6,8 +6,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from admissions.api.base import Input, Office, View, YearField
-from admissions.api.schema import EMPTY_OBJECT, ResultField, schema_of
+from admissions.api.base import Input, Office, View, YearField, respond
+from admissions.api.schema import EMPTY_OBJECT, ResultField, answers, schema_of
 from admissions.core import formats
 from admissions.imports import uploads
 from admissions.imports.messages import ReadableMessage, spell_out
@@ -15,7 +15,7 @@ from admissions.imports.understand.headers import COLUMNS
 from admissions.imports.undo import undo
 from admissions.jobs import queue
 from admissions.models import Upload
-from admissions.models.previews import REMOVALS, Preview, UploadOptions
+from admissions.models.previews import AS_WRITTEN, REMOVALS, Preview, UploadOptions
 
 
 class OptionsSerializer(Input):
@@ -28,6 +28,11 @@ class OptionsSerializer(Input):
         required=False, help_text="A file of those placed with us names only some."
     )
     headers = serializers.DictField(child=serializers.ChoiceField(["", *COLUMNS]), required=False)
+    answers = serializers.DictField(
+        child=serializers.CharField(allow_blank=True, max_length=200),
+        required=False,
+        help_text=f"What each of the preview's questions has written, with what it means, or `{AS_WRITTEN}`.",
+    )
 
 
 class NewUploadSerializer(OptionsSerializer):
@@ -42,6 +47,12 @@ class ReadablePreview(Preview, frozen=True):
     """What importing would do, or did, with its messages in words. A `blocked` upload cannot be confirmed."""
 
     messages: tuple[ReadableMessage, ...]  # type: ignore[assignment]
+
+
+class AllProblems(Struct, frozen=True):
+    """The preview's messages with all of their rows."""
+
+    messages: tuple[ReadableMessage, ...]
 
 
 class UploadProgress(Struct, frozen=True):
@@ -112,6 +123,11 @@ class Uploads(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSet
         upload = self.get_object()
         uploads.abandon(upload)
         return self.respond_with_upload(upload)
+
+    @extend_schema(responses=answers(AllProblems))
+    @action(detail=True)
+    def problems(self, request: Request, pk: str) -> Response:
+        return respond(AllProblems(tuple(uploads.problem_rows(self.get_object()))))
 
     @extend_schema(request=UndoSerializer)
     @action(detail=True, methods=["post"])

@@ -160,7 +160,7 @@ def correct_traits(department: Department, changes: dict[str, str], actor: str) 
     department.refresh_from_db()
     before = {trait: getattr(department, trait) for trait in changes}
     _record_correction(actor, f"{department.institution} {department}", audit.changes(before, changes))
-    corrected = department.corrected | changes
+    corrected = department.corrected | ({"domain": ""} if "subdomain" in changes else {}) | changes
     department.corrected = {name: value for name, value in corrected.items() if value}
     department.save(update_fields=["corrected"])
     traits.refresh()

@@ -34,6 +34,13 @@ _BY_COLLEGE = {
 }
 COLLEGES = {code: college for college, subdomains in _BY_COLLEGE.items() for code in subdomains}
 SUBDOMAINS = {code: name for subdomains in _BY_COLLEGE.values() for code, name in subdomains.items()}
+# The Ministry's six-digit codes began with a field of ISCED 1997. Each has the subdomain that took over most of it.
+_FORMER_BY_SUBDOMAIN = {
+    **{"011": "14", "021": "21 23", "022": "22", "031": "31", "032": "32", "041": "34", "042": "38", "051": "42"},
+    **{"052": "85", "053": "44", "054": "46", "061": "48", "071": "52", "073": "58", "081": "62", "084": "64"},
+    **{"091": "72", "092": "76", "101": "81", "103": "86", "104": "84", "999": "99"},
+}
+FORMER_FIELDS = {field: subdomain for subdomain, fields in _FORMER_BY_SUBDOMAIN.items() for field in fields.split()}
 # Each county, with the towns and well-known test sites whose names do not say where they are.
 COUNTIES = {
     "臺北市": "臺灣大學 臺灣師範大學 臺灣師大 臺灣科技大學 政治大學 政大附中 師大附中 建國中學 建國高中 北一女 中山女 育達高中 東吳大學 世新大學",
@@ -80,6 +87,10 @@ _CLUE = re.compile("|".join(sorted(_CLUES, key=len, reverse=True)))
 def domain_of(subdomain: str) -> str:
     """A subdomain's code begins with its domain's two digits. Empty if it is not one of the Ministry's."""
     return DOMAINS.get(subdomain[:2], "")
+
+
+def subdomain_of_former_code(code: str) -> str | None:
+    return FORMER_FIELDS.get(code[:2])
 
 
 def county_of(place: str) -> str:

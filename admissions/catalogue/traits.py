@@ -16,6 +16,7 @@ from modeling.market import TRAITS
 FIELD_TRAITS = ("college", "domain", "subdomain")
 SCHOOL_TRAITS = ("city", "sector", "kind")
 DERIVED_FIELDS = (*TRAITS, "source", "similar_to", "parent_id")
+FORMER_SUBDOMAIN = "former_subdomain"  # in `given`: what an older code suggests, for want of a similar name
 DEPARTMENTS_AT_A_TIME = 500
 
 # Values by the name of their trait. One that is not known is left out.
@@ -106,6 +107,12 @@ def _take_known_traits(department: Department, catalogue: Catalogue) -> None:
         | department.given
         | by_hand
     )
+    if (
+        traits.get("subdomain") != department.given.get("subdomain")
+        and "subdomain" in by_hand
+        and "domain" not in by_hand
+    ):
+        traits.pop("domain", None)  # it follows the corrected subdomain
     for name in TRAITS:
         setattr(department, name, traits.get(name, ""))
 
@@ -138,13 +145,18 @@ def _from_campus(name: str) -> Traits:
 
 def _guess_subdomains(unknown: list[Department], catalogue: Catalogue) -> None:
     examples = [(known.name, known.given["subdomain"]) for known in catalogue.listed if "subdomain" in known.given]
-    if not unknown or not examples:
-        return
-    guesses = nearest([department.name for department in unknown], examples)
+    guesses = (
+        nearest([department.name for department in unknown], examples)
+        if unknown and examples
+        else [None] * len(unknown)
+    )
     for department, guess in zip(unknown, guesses, strict=True):
         if guess:
             department.subdomain = guess.field
             department.similar_to = guess.closest_name
+            department.source = Source.INFERRED
+        elif former := (catalogue.parent_of(department) or department).given.get(FORMER_SUBDOMAIN):
+            department.subdomain = former
             department.source = Source.INFERRED
 
 

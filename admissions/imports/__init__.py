@@ -4,7 +4,9 @@
     understand/   sheets to records of choices, placements, quotas and programmes
     check/        whose records they are, and which cannot be read or contradict each other
     merge/        the records laid over a year's stored data, and the difference that they make
-    proposal.py   runs those four, and writes nothing
+    memory.py     the headers, names and words that the office has explained
+    samples.py    a few rows as they were understood
+    proposal.py   runs all those, and writes nothing
     preview.py    a proposal as the office sees it
     write.py      a proposal into the database
     undo.py       a year back to its snapshot

@@ -1,14 +1,16 @@
 """Collects an import's messages. Each has a file, a sheet and a row, and repeats fold into a count."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from admissions.imports.messages import CONFLICTS, ERRORS, Problem
-from admissions.models.previews import Example, Message
+from admissions.imports.messages import CONFLICTS, ERRORS, QUESTIONS, Problem
+from admissions.models.previews import Example, Message, Question
 
-MOST_EXAMPLES = 100
+MOST_EXAMPLES = 100  # of each message, in a preview
+MOST_ROWS = 200_000  # in the download of them all
 LONGEST_QUOTATION = 300
 
 
@@ -29,6 +31,7 @@ class MessageLog:
         self.origins = [WHOLE_UPLOAD]  # by id
         self._counts: Counter[str] = Counter()
         self._examples: dict[str, list[Example]] = defaultdict(list)
+        self.questions: dict[str, Question] = {}  # by what was written
 
     def new_origin(self, file: str, sheet: str = "") -> Origin:
         origin = Origin(len(self.origins), file, sheet)
@@ -39,6 +42,20 @@ class MessageLog:
         self._counts[code] += 1
         self._add_example(code, value, origin, row)
 
+    def ask(
+        self,
+        code: str,
+        written: str,
+        likely: Sequence[str],
+        origin: Origin,
+        row: int | None = None,
+        others: Sequence[str] = (),
+    ) -> None:
+        self.add(code, written, origin, row)
+        self.questions[written] = Question(
+            code, written, tuple(likely), tuple(each for each in others if each not in likely)
+        )
+
     def add_problem(self, problem: Problem, origin: Origin) -> None:
         self.add(problem.code, problem.value, origin, problem.row)
 
@@ -48,7 +65,7 @@ class MessageLog:
             return
         one_for_each_row = records.drop_duplicates(["origin_id", "row"])
         self._counts[code] += len(one_for_each_row)
-        first = one_for_each_row.head(MOST_EXAMPLES)
+        first = one_for_each_row.head(MOST_ROWS)
         for origin_id, row, value in zip(first["origin_id"], first["row"], first[quoting], strict=True):
             self._add_example(code, value, self.origins[origin_id], int(row))
 
@@ -59,16 +76,19 @@ class MessageLog:
 
     def _add_example(self, code: str, value: object, origin: Origin, row: int | None) -> None:
         examples = self._examples[code]
-        if len(examples) < MOST_EXAMPLES:
+        if len(examples) < MOST_ROWS:
             examples.append(Example(origin.file, origin.sheet, row, str(value)[:LONGEST_QUOTATION]))
 
     @property
     def has_errors(self) -> bool:
-        return any(code in ERRORS for code in self._counts)
+        """Or open questions, which stop an upload just the same."""
+        return any(code in ERRORS or code in QUESTIONS for code in self._counts)
 
     @property
     def has_conflicts(self) -> bool:
         return any(code in CONFLICTS for code in self._counts)
 
-    def messages(self) -> tuple[Message, ...]:
-        return tuple(Message(code, count, tuple(self._examples[code])) for code, count in self._counts.items())
+    def messages(self, most_examples: int = MOST_EXAMPLES) -> tuple[Message, ...]:
+        return tuple(
+            Message(code, count, tuple(self._examples[code][:most_examples])) for code, count in self._counts.items()
+        )

@@ -6,13 +6,16 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
-from admissions.models.previews import Example, Message, Preview
+from admissions.models.previews import AllMessages, Example, Message, Preview
 
-Level = Literal["error", "conflict", "note"]
+Level = Literal["error", "question", "conflict", "note"]
+LEVEL_LABELS = {"error": _("Error"), "question": _("Question"), "conflict": _("Conflict"), "note": _("Note")}
 
 # Nothing is imported until these are mended.
 ERRORS = {
     "unreadable": _("The file is damaged, protected by a password, or not a CSV, XLSX, XLS or ODS file."),
+    "zip_archive": _("This is a zip archive. Unzip it, and upload the files in it."),
+    "other_format": _("This is %(value)s, and not a spreadsheet. Put its table into Excel, and save that as XLSX."),
     "encoding": _("The text is not UTF-8, Big5 (CP950) or Excel's Unicode text. Save the file as CSV UTF-8."),
     "quotes": _("A quotation mark here is not closed where it should be."),
     "too_large": _("The file unpacks to more than %(value)s MB. Split it, or save it as CSV."),
@@ -36,10 +39,30 @@ ERRORS = {
         "The exam numbers of %(value)s have been stripped, so its applicants can no longer be matched."
     ),
 }
+# Nor until these are answered.
+QUESTIONS = {
+    "which_year": _("The name of the sheet “%(value)s” and the name of its file give different years. Which is it?"),
+    "which_school": _("“%(value)s” would be a new school. Is it short for a known one?"),
+    "whose_results": _(
+        "No row of “%(value)s” is ours, and its schools are new. If they are high schools, mark that column as not used. Are they rivals?"
+    ),
+    "which_department": _("“%(value)s” is not among this year's departments of ours. Is it one of them, or a new one?"),
+}
 # The office may choose to load the rest without these applicants or rows.
 CONFLICTS = {
-    "no_number": _("The exam number is missing. If cells are merged, repeat the number in every row."),
+    "no_number": _("The exam number is missing."),
     "bad_number": _("“%(value)s” is not an exam number."),
+    "masked_number": _("The exam number “%(value)s” is partly hidden, so it may be several people's."),
+    "attached_number": _("“%(value)s” is a known exam number with something attached."),
+    "shared_row": _("The exam numbers “%(value)s” share a row that has one position or score."),
+    "unsaved_formula": _(
+        "A formula here was saved without its result. Open the file in a spreadsheet, and save it again."
+    ),
+    "unknown_code": _(
+        "No file of this year has said which department has the code %(value)s. Upload one with codes and names."
+    ),
+    "other_code": _("The code %(value)s is that of another department than the row names."),
+    "contrary_row": _("The row contradicts itself: “%(value)s” does not go with its decision."),
     "rounded_number": _("The exam number “%(value)s” has lost digits. Export it again, formatted as text."),
     "lost_zeros": _("“%(value)s” differs from another exam number only by leading zeros. Format the column as text."),
     "no_department": _("The school or the department is missing."),
@@ -74,6 +97,11 @@ NOTES = {
     "ignored_columns": _("These columns are not used: %(value)s."),
     "ignored_sheet": _("This sheet is hidden or has no table that Seatwise knows, and is not used."),
     "ignored_row": _("This row is a total or a note, and is not used."),
+    "hidden_row": _("This row is hidden, and is loaded like the others."),
+    "stated_year": _("The name gives another year. The one that you stated, %(value)s, is used."),
+    "overall_rank": _("The ranks in %(value)s run on through the wait list, so its positions are counted from here."),
+    "placement_added": _("The placement in %(value)s is not on the applicant's list, and is added to it."),
+    "answered": _("As you answered: %(value)s"),
     "bare_rejected": _("%(value)s choices show no result where others do, and count as rejected."),
     "whole_intake": _(
         "Everybody in this file was placed with us, so it is taken as our whole intake: in the departments that it names (%(value)s), the others did not come. If it is partial, say so."
@@ -81,7 +109,7 @@ NOTES = {
     "kept_corrections": _("%(value)s values that were corrected by hand differ from these files, and are kept."),
     "data_moved": _("The data changed after your preview. This is what the upload would do now."),
 }
-TEXTS = ERRORS | CONFLICTS | NOTES
+TEXTS = ERRORS | QUESTIONS | CONFLICTS | NOTES
 
 
 class Problem(Exception):
@@ -123,12 +151,14 @@ class ReadableMessage(Struct, frozen=True):
 def level_of(code: str) -> Level:
     if code in ERRORS:
         return "error"
+    if code in QUESTIONS:
+        return "question"
     if code in CONFLICTS:
         return "conflict"
     return "note"
 
 
-def spell_out(preview: Preview) -> list[ReadableMessage]:
+def spell_out(preview: Preview | AllMessages) -> list[ReadableMessage]:
     """A preview's messages in the current language, worst first."""
     by_code = {message.code: message for message in preview.messages}
     return [_readable_message(by_code[code]) for code in TEXTS if code in by_code]

@@ -5,28 +5,33 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from admissions.imports import limits
-from admissions.imports.check import conflicts, screening
+from admissions.catalogue.names import key
+from admissions.imports import limits, memory
+from admissions.imports.check import conflicts, naming, questions, screening
 from admissions.imports.check.conflicts import Conflict
 from admissions.imports.check.directory import Directory, is_provisional
 from admissions.imports.check.entries import assign_entries
-from admissions.imports.check.identified import YearRecords, identify_departments
+from admissions.imports.check.identified import IdentifiedRecords, YearRecords, identify_departments
 from admissions.imports.check.institution import settle_institution
 from admissions.imports.check.intake import intake_files
+from admissions.imports.check.meanings import (
+    with_placements_listed,
+    with_ranks_as_positions,
+    with_statuses_on_our_choices,
+)
 from admissions.imports.merge.by_hand import keep_corrections
 from admissions.imports.merge.changes import YearChange
 from admissions.imports.merge.overlay import count_not_in_files, merge_year
 from admissions.imports.merge.placements import with_stray_steps
 from admissions.imports.merge.year_data import StoredYear, load_year, numbers_of
 from admissions.imports.message_log import MessageLog
+from admissions.imports.samples import with_understood_rows
 from admissions.imports.understand.gather import gather_records
-from admissions.imports.understand.headers import Vocabulary
-from admissions.imports.understand.records import Records
+from admissions.imports.understand.records import CATALOGUE_COLUMNS, Records
 from admissions.imports.understand.survey import Survey
-from admissions.models import HeaderAlias, Institution, Site, Year
-from admissions.models.previews import NotInFiles, SheetSummary, UploadOptions
+from admissions.models import Institution, Site, Year
+from admissions.models.previews import AS_WRITTEN, NotInFiles, SheetSummary, UploadOptions
 from admissions.storage import bulk
-from modeling.market import TRAITS
 
 # The share of the work that each step is taken to be, for the progress bar.
 SURVEYING = 0.3
@@ -69,6 +74,16 @@ class Proposal:
     sheets: list[SheetSummary]
     catalogue: list[CatalogueChange] = field(default_factory=list)
     years: list[YearProposal] = field(default_factory=list)
+    codes: pd.DataFrame = field(default_factory=naming.CODES.empty)  # those that are new
+
+    @property
+    def changes(self) -> list[YearChange]:
+        return [year.change for year in self.years if not year.change.is_empty()]
+
+    def department_ids_in_use(self) -> set[int]:
+        """Those that the upload describes, or gives a choice or a quota."""
+        described_ids = {change.department_id for change in self.catalogue}
+        return described_ids.union(*(change.added_department_ids() for change in self.changes))
 
     @property
     def blocked(self) -> bool:
@@ -77,22 +92,31 @@ class Proposal:
 
 def propose(files: Iterable[InputFile], file_count: int, options: UploadOptions, progress: Progress) -> Proposal:
     revision, log = Site.get().revision, MessageLog()
-    records, sheets = _understand(files, file_count, options, log, progress)
+    answers = memory.answers_for(options)
+    meanings = {written: meaning for written, meaning in answers.items() if meaning != AS_WRITTEN}
+    records, sheets = _understand(files, file_count, options, meanings, log, progress)
     years = records.years()
     # At one moment, or a year could name a department that another upload has added since the directory was read.
     with bulk.snapshot():
-        proposal = Proposal(options, revision, Directory(), log, sheets)
+        proposal = Proposal(options, revision, Directory(), log, list(sheets.values()))
         stored_years = [load_year(year) for year in years]
 
     if options.year and years and options.year not in years:
         log.add("other_year", options.year)
-    settle_institution(proposal.directory, records, options.institution, log)
+    identified = _identify(proposal, records, meanings)
+    del records  # a national file's are large
+    proposal.sheets = with_understood_rows(sheets, identified)
+    _report_anonymous_years(identified, log)
     if log.has_errors:
         return proposal
 
-    identified = identify_departments(records, proposal.directory)
-    del records  # a national file's are large
-    screening.report_unknown_schoolless(identified, log)
+    questions.ask_about_schools(identified, proposal.directory, answers, log)
+    if not log.has_errors and proposal.directory.our_department_ids():
+        questions.ask_about_files(identified, proposal.directory, answers, log)
+    asked_ids = questions.ask_about_departments(identified, proposal.directory, answers, log)
+    if log.has_errors:
+        return proposal
+    screening.report_unknown_schoolless(identified, asked_ids, log)
     proposal.catalogue = _catalogue_changes(screening.screen_programmes(identified.programmes, log), proposal.directory)
     screening.report_yearless(identified, log)
     for years_done, stored in enumerate(stored_years, 1):
@@ -102,11 +126,32 @@ def propose(files: Iterable[InputFile], file_count: int, options: UploadOptions,
     return proposal
 
 
+def _identify(proposal: Proposal, records: Records, meanings: dict[str, str]) -> IdentifiedRecords:
+    directory, log = proposal.directory, proposal.log
+    for written in sorted(naming.names_among(records, meanings)):
+        log.add("answered", f"{written} → {meanings[key(written)]}")
+    records = naming.with_plain_names(records, meanings)
+    settle_institution(directory, records, proposal.options.institution, log)
+    our_name = directory.ours.name if directory.ours else ""
+    stored_names = [directory.entries[each].department.name for each in directory.our_department_ids()]
+    records = naming.with_our_departments(records, our_name, stored_names, meanings)
+    records, proposal.codes = naming.with_names_from_codes(records, our_name)
+
+    identified = identify_departments(records, directory)
+    our_ids = directory.our_department_ids()
+    choices = with_ranks_as_positions(with_statuses_on_our_choices(identified.choices, our_ids), our_ids, log)
+    return replace(identified, choices=choices)
+
+
 def _understand(
-    files: Iterable[InputFile], file_count: int, options: UploadOptions, log: MessageLog, progress: Progress
-) -> tuple[Records, list[SheetSummary]]:
-    remembered_headers = dict(HeaderAlias.objects.values_list("header", "column"))
-    survey = Survey(log, Vocabulary(remembered_headers | options.headers), options.year)
+    files: Iterable[InputFile],
+    file_count: int,
+    options: UploadOptions,
+    meanings: dict[str, str],
+    log: MessageLog,
+    progress: Progress,
+) -> tuple[Records, dict[int, SheetSummary]]:
+    survey = Survey(log, memory.vocabulary_for(options), options.year, meanings)
     for files_done, file in enumerate(files, 1):
         survey.add_file(file.name, file.content)
         progress(SURVEYING * files_done / file_count)
@@ -114,12 +159,19 @@ def _understand(
     schools = list(Institution.objects.values_list("name", flat=True))
     if options.institution:
         schools.append(options.institution)
-    records = gather_records(survey.tables, schools, log, lambda share: progress(SURVEYING + GATHERING * share))
+    records = gather_records(survey.take_tables(), schools, log, lambda share: progress(SURVEYING + GATHERING * share))
     return records, survey.sheets
 
 
+def _report_anonymous_years(records: IdentifiedRecords, log: MessageLog) -> None:
+    with_applicants = {*records.choices["year"].dropna().unique(), *records.placements["year"].dropna().unique()}
+    for year in Year.objects.filter(anonymous=True).values_list("year", flat=True):
+        if year in with_applicants:
+            log.add("anonymous_year", year)
+
+
 def _catalogue_changes(programmes: pd.DataFrame, directory: Directory) -> list[CatalogueChange]:
-    last_known_traits = programmes.groupby("department_id")[list(TRAITS)].last()
+    last_known_traits = programmes.groupby("department_id")[CATALOGUE_COLUMNS].last()
     changes = []
     for department_id, traits in last_known_traits.to_dict("index").items():
         given_before = directory.entries[department_id].department.given
@@ -132,11 +184,6 @@ def _catalogue_changes(programmes: pd.DataFrame, directory: Directory) -> list[C
 def _propose_year(proposal: Proposal, stored: StoredYear, records: YearRecords) -> YearProposal | None:
     """None, with an error in the log, if the year cannot be imported at all."""
     log = proposal.log
-    names_applicants = not records.choices.empty or not records.placements.empty
-    if names_applicants and Year.objects.filter(year=stored.year, anonymous=True).exists():
-        log.add("anonymous_year", stored.year)
-        return None
-
     stored_numbers = numbers_of(stored.data.applicants)
     screened = screening.screen_year(records, proposal.directory, stored_numbers, stored.data.quotas.index, log)
     records = screened.records
@@ -144,8 +191,9 @@ def _propose_year(proposal: Proposal, stored: StoredYear, records: YearRecords) 
         log.add("too_many_choices", limits.CHOICES, log.origins[records.choices["origin_id"].iloc[0]])
         return None
 
+    records = with_placements_listed(records, stored.data.choices, proposal.directory, log)
     records = replace(records, choices=assign_entries(records.choices, stored.data.choices))
-    found = conflicts.within_upload(records, log.origins, stored_numbers)
+    found = conflicts.within_upload(records, log.origins)
     skipped = screened.unreadable_numbers | conflicts.report(found, records, screened.unreadable_numbers, log)
     return _merge_without_conflicts(proposal, stored, records, skipped)
 

@@ -12,14 +12,16 @@ from django.utils.translation import gettext as _
 from admissions.accounts import audit
 from admissions.core.errors import Refused
 from admissions.imports import limits
+from admissions.imports.message_log import MOST_ROWS
+from admissions.imports.messages import ReadableMessage, spell_out
 from admissions.imports.preview import build_preview
 from admissions.imports.proposal import InputFile, Progress, Proposal, propose
 from admissions.imports.understand.cells import tidy
 from admissions.imports.write import write_proposal
 from admissions.jobs import queue
-from admissions.models import Job, Site, Upload, UploadFile
+from admissions.models import Job, ProblemRows, Site, Upload, UploadFile
 from admissions.models.audit import Fact
-from admissions.models.previews import Preview, UploadOptions
+from admissions.models.previews import AllMessages, Preview, UploadOptions
 
 PREVIEW_LIFE = timedelta(days=1)
 PERCENT_BEFORE_WRITING = 70
@@ -108,8 +110,10 @@ def check(job: Job) -> None:
     """Work out the preview, and wait for the office's answer."""
     upload = job.upload
     assert upload is not None
-    preview = build_preview(_propose(upload, _progress_of(job, up_to_percent=100)))
+    proposal = _propose(upload, _progress_of(job, up_to_percent=100))
+    preview = build_preview(proposal)
     with queue.completing(job):
+        _keep_problem_rows(upload, proposal)
         Upload.objects.filter(id=upload.id).update(state=Upload.State.PREVIEW, preview=preview)
 
 
@@ -127,6 +131,7 @@ def commit(job: Job) -> None:
         if data_moved:
             proposal.log.add("data_moved")
         upload.preview = build_preview(proposal)
+        _keep_problem_rows(upload, proposal)
         if data_moved or proposal.blocked:
             upload.state = Upload.State.PREVIEW
             upload.save()
@@ -134,6 +139,18 @@ def commit(job: Job) -> None:
             write_proposal(proposal, upload)
             upload.close(Upload.State.IMPORTED)
             audit.record(upload.owner, audit.Action.UPLOADED, facts=_facts_of(upload.preview), upload=upload)
+
+
+def _keep_problem_rows(upload: Upload, proposal: Proposal) -> None:
+    ProblemRows.objects.update_or_create(
+        upload=upload, defaults={"messages": AllMessages(proposal.log.messages(MOST_ROWS))}
+    )
+
+
+def problem_rows(upload: Upload) -> list[ReadableMessage]:
+    """Every place that a message is about. After an erasure, only those that the preview has."""
+    stored = ProblemRows.objects.filter(upload=upload).first()
+    return spell_out(stored.messages if stored else upload.preview or AllMessages(()))
 
 
 def _facts_of(preview: Preview) -> list[Fact]:

@@ -6,8 +6,8 @@ import pandas as pd
 from django.db.models import Model
 
 from admissions.catalogue import places, traits
-from admissions.catalogue.names import base_name, key
-from admissions.imports import snapshots
+from admissions.catalogue.names import base_name
+from admissions.imports import memory, snapshots
 from admissions.imports.check.directory import Directory, Entry, is_provisional
 from admissions.imports.merge.changes import TableChange, YearChange
 from admissions.imports.proposal import Proposal
@@ -15,7 +15,7 @@ from admissions.models import (
     Applicant,
     Choice,
     Department,
-    HeaderAlias,
+    DepartmentCode,
     Institution,
     Quota,
     Site,
@@ -29,9 +29,8 @@ from admissions.storage.leftovers import delete_unused_applicants
 
 
 def write_proposal(proposal: Proposal, upload: Upload) -> None:
-    changes = [year.change for year in proposal.years if not year.change.is_empty()]
-    saved_ids = _write_catalogue(proposal, changes)
-    for change in changes:
+    saved_ids = _write_catalogue(proposal)
+    for change in proposal.changes:
         write_year(change, saved_ids)
         snapshot = snapshots.freeze(change.stored.data)
         Undo.objects.update_or_create(year_id=change.year, defaults={"upload": upload, "snapshot": snapshot})
@@ -42,11 +41,11 @@ def write_proposal(proposal: Proposal, upload: Upload) -> None:
     with_new_traits = traits.refresh()
     Site.advance(catalogue=any(department.id not in new_ids for department in with_new_traits))
 
-    for header, column in proposal.options.headers.items():
-        HeaderAlias.objects.update_or_create(header=key(header), defaults={"column": column})
+    memory.remember(proposal.options, proposal.sheets)
+    bulk.insert(DepartmentCode, proposal.codes)
 
 
-def _write_catalogue(proposal: Proposal, changes: list[YearChange]) -> dict[int, int]:
+def _write_catalogue(proposal: Proposal) -> dict[int, int]:
     """Store what is said about departments, and the new ones that are used. Returns their ids by provisional id."""
     directory = proposal.directory
     described_ids = [change.department_id for change in proposal.catalogue]
@@ -54,9 +53,7 @@ def _write_catalogue(proposal: Proposal, changes: list[YearChange]) -> dict[int,
         directory.entries[catalogue_change.department_id].department.given = catalogue_change.given
     traits.save(directory.entries[id_].department for id_ in described_ids if not is_provisional(id_))
 
-    used_ids = set(described_ids)
-    for change in changes:
-        used_ids |= change.added_department_ids()
+    used_ids = proposal.department_ids_in_use()
     if directory.ours:
         _mark_as_ours(directory.ours)
         used_ids |= _parents_of_our_tracks(directory, directory.ours, used_ids)

@@ -1,22 +1,24 @@
 from admissions.models.applicants import Applicant, Choice, Decision, Quota, Spelling, Year
 from admissions.models.audit import AuditEntry
 from admissions.models.campus import CampusIdentity
-from admissions.models.catalogue import Department, Institution, Link, Place, Source
+from admissions.models.catalogue import Department, DepartmentCode, Institution, Link, Place, Source
 from admissions.models.jobs import Job, JobData, Worker
 from admissions.models.people import PasswordLink, Role, Submission, User
 from admissions.models.plans import Plan, PlanEntry
 from admissions.models.runs import Method, Outcome, Ranking, Run, Score
 from admissions.models.site import Memo, Site
 from admissions.models.statements import Statement
-from admissions.models.uploads import HeaderAlias, Undo, Upload, UploadFile
+from admissions.models.uploads import Answer, HeaderAlias, ProblemRows, Undo, Upload, UploadFile
 
 __all__ = [
+    "Answer",
     "Applicant",
     "AuditEntry",
     "CampusIdentity",
     "Choice",
     "Decision",
     "Department",
+    "DepartmentCode",
     "HeaderAlias",
     "Institution",
     "Job",
@@ -29,6 +31,7 @@ __all__ = [
     "Place",
     "Plan",
     "PlanEntry",
+    "ProblemRows",
     "Quota",
     "Ranking",
     "Role",

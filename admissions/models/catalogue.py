@@ -67,6 +67,18 @@ class Department(models.Model):
         return self.name
 
 
+class DepartmentCode(models.Model):
+    """The admissions committee's 校系代碼 in one year, with the names that a file gave it. Most are of no Department."""
+
+    year = models.PositiveSmallIntegerField()
+    code = models.TextField()
+    institution = models.TextField()
+    department = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["year", "code"], name="one_department_per_code")]
+
+
 class Link(models.Model):
     """A rename, or one strand of a split or merger: `later` inherits the history of `earlier`."""
 

@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 # What to do with what is stored but not in the files: keep it, remove the choices that these applicants no longer
 # have, or remove those and every other applicant of the year.
@@ -10,10 +11,14 @@ Removal = Literal["", "lists", "year"]
 REMOVALS: tuple[Removal, ...] = get_args(Removal)
 
 
+AS_WRITTEN = "new"
+
+
 class UploadOptions(Struct, frozen=True):
     """`overwrite` lets files replace corrections made by hand; `headers` maps unrecognised headers to columns.
 
-    `partial_intake` says that a file of people who were placed with us does not name all of them.
+    `partial_intake` says that a file of people who were placed with us does not name all of them. `answers` say
+    what a name or a word in the files means, or AS_WRITTEN that it is no slip.
     """
 
     year: int | None = None
@@ -23,6 +28,7 @@ class UploadOptions(Struct, frozen=True):
     overwrite: bool = False
     headers: dict[str, str] = {}
     partial_intake: bool = False
+    answers: dict[str, str] = {}
 
 
 class HeaderMeaning(Struct, frozen=True, array_like=True):
@@ -32,14 +38,63 @@ class HeaderMeaning(Struct, frozen=True, array_like=True):
     column: str
 
 
+class Understood(Struct, frozen=True, array_like=True):
+    """One value of a record."""
+
+    column: str
+    value: str
+
+
+class WrittenCell(Struct, frozen=True, array_like=True):
+    """A cell that is not empty, under its header."""
+
+    header: str
+    text: str
+
+
+class SampleRow(Struct, frozen=True):
+    """A row's cells as `written`, and the records that it was `understood` as: none if it has a problem."""
+
+    row: int
+    written: tuple[WrittenCell, ...]
+    understood: tuple[tuple[Understood, ...], ...] = ()
+
+
 class SheetSummary(Struct, frozen=True):
-    """How one sheet was read. `kind` is empty where it could not be told."""
+    """How one sheet was read. `kind` is empty where it could not be told.
+
+    `from_name` is what its name stands for. The `samples` are dropped with the files, since they may be of people
+    who are not stored.
+    """
 
     file: str
     sheet: str
     rows: int
     kind: str
     headers: tuple[HeaderMeaning, ...]
+    from_name: tuple[Understood, ...] = ()
+    samples: tuple[SampleRow, ...] = ()
+
+    @property
+    def header_texts(self) -> list[str]:
+        return [meaning.header for meaning in self.headers]
+
+
+class Question(Struct, frozen=True):
+    """Something `written` in the files that the office can explain, with the `likely` answers first and then `others`."""
+
+    code: str
+    written: str
+    likely: tuple[str, ...]
+    others: tuple[str, ...]
+
+
+class NewNames(Struct, frozen=True):
+    """Every school, extra quota and department of ours that the upload would add."""
+
+    schools: tuple[str, ...] = ()
+    pools: tuple[str, ...] = ()
+    departments: tuple[str, ...] = ()
 
 
 class Example(Struct, frozen=True):
@@ -57,6 +112,10 @@ class Message(Struct, frozen=True):
     code: str
     count: int
     examples: tuple[Example, ...]
+
+
+class AllMessages(Struct, frozen=True):
+    messages: tuple[Message, ...]
 
 
 class CatalogueCounts(Struct, frozen=True):
@@ -115,3 +174,8 @@ class Preview(Struct, frozen=True):
     messages: tuple[Message, ...]
     years: tuple[YearSummary, ...]
     catalogue: CatalogueCounts
+    questions: tuple[Question, ...] = ()
+    new: NewNames = NewNames()
+
+    def without_samples(self) -> "Preview":
+        return replace(self, sheets=tuple(replace(sheet, samples=()) for sheet in self.sheets), questions=())

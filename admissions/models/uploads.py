@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from admissions.models.applicants import Year
 from admissions.models.fields import ResultField
-from admissions.models.previews import Preview, UploadOptions
+from admissions.models.previews import AllMessages, Preview, UploadOptions
 
 
 class Upload(models.Model):
@@ -32,7 +32,10 @@ class Upload(models.Model):
 
     def close(self, state: str) -> None:
         self.state = state
+        self.preview = self.preview.without_samples() if self.preview else None
         self.save()
+        if state != self.State.IMPORTED:
+            ProblemRows.objects.filter(upload=self).delete()
         self.files.only("id").delete()
 
 
@@ -40,6 +43,13 @@ class UploadFile(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
     name = models.TextField()
     content = models.BinaryField()
+
+
+class ProblemRows(models.Model):
+    """All of a preview's messages, of which it holds only the first examples itself."""
+
+    upload = models.OneToOneField(Upload, models.CASCADE, primary_key=True)
+    messages: ResultField[AllMessages] = ResultField(AllMessages, quotes_files=True)
 
 
 class Undo(models.Model):
@@ -51,7 +61,22 @@ class Undo(models.Model):
 
 
 class HeaderAlias(models.Model):
-    """A header that the office has mapped to one of our columns, or with an empty `column` to none."""
+    """A header that the office has mapped to one of our columns, or with an empty `column` to none.
 
-    header = models.TextField(unique=True)
+    With a `layout` it holds only for sheets with just those headers.
+    """
+
+    header = models.TextField()
+    layout = models.TextField(blank=True)
     column = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["header", "layout"], name="one_alias_per_layout")]
+
+
+class Answer(models.Model):
+    """A school, a department of ours or a word as files have `written` it, and what the office said that it means."""
+
+    key = models.TextField(unique=True)
+    written = models.TextField()
+    meaning = models.TextField(blank=True)

@@ -11,7 +11,7 @@ from admissions.accounts import audit
 from admissions.catalogue.names import key
 from admissions.core.errors import Refused
 from admissions.imports import uploads
-from admissions.models import Applicant, HeaderAlias, Memo, Site, Undo, Upload, Year
+from admissions.models import Answer, Applicant, HeaderAlias, Memo, ProblemRows, Site, Undo, Upload, Year
 from admissions.models.previews import Example, Preview, SheetSummary
 from admissions.runs.known import known_of
 from admissions.seats.drafts import shorten_plans_by
@@ -73,6 +73,8 @@ def _forget_copies(year: int, traces: Traces, whole_year: bool) -> None:
     Site.lock()
     Undo.objects.filter(year=year).delete()
     Memo.objects.all().delete()
+    ProblemRows.objects.exclude(upload__state__in=Upload.PENDING).delete()
+    Answer.objects.filter(id__in=[each.id for each in Answer.objects.all() if traces.are_in(each.written)]).delete()
     # In a file without a header, somebody's row may have been taken for one.
     keys = {key(text) for text in traces.texts}
     HeaderAlias.objects.filter(
@@ -93,7 +95,8 @@ def _may_hold(preview: Preview | None, year: int) -> bool:
 def _blank_upload(upload: Upload, year: int, traces: Traces, whole_year: bool) -> None:
     upload.names = [traces.blanked(name) for name in upload.names]
     headers = {header: column for header, column in upload.options.headers.items() if not traces.are_in(header)}
-    upload.options = replace(upload.options, headers=headers)
+    answers = {written: meaning for written, meaning in upload.options.answers.items() if not traces.are_in(written)}
+    upload.options = replace(upload.options, headers=headers, answers=answers)
     if preview := upload.preview:
         # One quotation of somebody means that others may be of their rows too, under an earlier name perhaps.
         if _may_hold(preview, year) and (whole_year or any(map(traces.are_in, _quoted_values(preview)))):

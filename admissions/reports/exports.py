@@ -7,7 +7,7 @@ import pandas as pd
 from admissions.catalogue import places
 from admissions.catalogue.labels import own_names_as_spelt
 from admissions.core import formats
-from admissions.models import Choice, Department, Ranking, Run, Spelling
+from admissions.models import Choice, Department, Quota, Ranking, Run, Spelling
 from admissions.models.steps import AFTER_PLACEMENT, BEFORE_DECISION
 from admissions.reports.ranked_list import by_department_name
 from admissions.seats.dashboard import regular_and_extra
@@ -45,6 +45,7 @@ RESULTS = FrameSchema(
     | dict.fromkeys(("quota", "placed", "empty", "gave_up", "registered"), "Int64")
     | {"first_forecast": float, "last_forecast": float}
 )
+QUOTAS = FrameSchema({"department": str, "pool": str, "quota": int, "waitlist": "Int64", "last_reached": "Int64"})
 CHOICES = FrameSchema(
     {
         **dict.fromkeys(("applicant", "institution", "department"), str),
@@ -99,6 +100,12 @@ def export_results(year: int) -> pd.DataFrame:
         for row in regular
     ]
     return RESULTS.conform(pd.DataFrame(rows, columns=RESULTS.columns))
+
+
+def export_quotas(year: int) -> pd.DataFrame:
+    quotas = bulk.read(Quota.in_force().filter(year=year), *QUOTAS.columns)
+    named = quotas.assign(department=quotas["department"].map(own_names_as_spelt(year)))
+    return QUOTAS.conform(named).sort_values(["department", "pool"])
 
 
 def export_plan(department: Department, year: int, answer: PlanAnswer) -> pd.DataFrame:

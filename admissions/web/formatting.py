@@ -9,11 +9,13 @@ from plotly.graph_objects import Figure
 
 from admissions.catalogue.taiwan import SUBDOMAINS
 from admissions.models import Decision, Run
+from admissions.models.previews import Understood
 from admissions.web import wording
 from modeling.results import DepartmentStage
 
 NOTHING = "–"
 ROC_EPOCH = 1911
+YES_OR_NO_COLUMNS = ("paid", "attended", "offered", "enrolled", "gave_up", "registered")
 
 register = template.Library()
 register.filter("term", wording.term)
@@ -69,6 +71,25 @@ def gap_reason(gap: str) -> str:
 @register.filter
 def lack_text(code: str) -> str:
     return str(wording.LACKS[code])
+
+
+@register.filter
+def answer_text(meaning: str) -> str:
+    return str(wording.ANSWERS.get(meaning, meaning))
+
+
+@register.filter
+def file_kind(kind: str) -> str:
+    return str(wording.FILE_KINDS.get(kind, NOTHING))
+
+
+@register.filter
+def understood(shown: Understood) -> str:
+    if shown.column in YES_OR_NO_COLUMNS:
+        return answer_text("yes" if shown.value == "1" else "no")
+    if shown.column == "year":
+        return year_name(int(shown.value))
+    return answer_text(shown.value) if shown.column == "decision" else shown.value
 
 
 def tag(text: object, style: str = "") -> str:

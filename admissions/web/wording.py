@@ -4,7 +4,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from admissions.imports.understand.headers import COLUMNS
-from admissions.models import Method
+from admissions.models import Decision, Method
+from admissions.models.previews import AS_WRITTEN
 from modeling.results import Stage
 
 NOT_MERIT = _(
@@ -21,6 +22,20 @@ FILE_KINDS = {
     "quotas": _("Quotas"),
     "programmes": _("Catalogue of departments"),
     "ministry": _("The Ministry's catalogue"),
+}
+# By a question's code, the answer that what is written is no slip.
+AS_WRITTEN_LABELS = {
+    "which_school": _("No, it is a new school"),
+    "which_department": _("It is a new department"),
+    "whose_results": _("Yes, they are rivals"),
+}
+ANSWERS = dict(Decision.choices) | {
+    AS_WRITTEN: _("As written"),
+    "absent": _("Absent"),
+    "gave up": _("Gave up"),
+    "yes": _("Yes"),
+    "no": _("No"),
+    "": _("Not known yet"),
 }
 STAGES = {
     Stage.LISTS: _("Choice lists only"),
@@ -82,6 +97,9 @@ AUDIT_SUBJECTS = {
     "rivals": _("Rivals"),
     "workings": _("Workings"),
     "names": _("Names and exam numbers"),
+    "remembered": _("Remembered answers"),
+    "problems": _("Problem rows"),
+    "quotas": _("Quotas"),
     "backup": _("Backup"),
     "links": _("Links to set a password"),
     "link made": _("Made a link to set a password"),

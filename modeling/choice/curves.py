@@ -54,9 +54,7 @@ def _fit_coefficients(
     rows = from_lists.contests.rows
     # Not the trees' log-odds: they fit their own examples too well, and a model on top would stretch them.
     log_odds = from_lists.blend.linear_log_odds(from_lists.features)
-    modifiers = np.column_stack(
-        [log_odds, *(np.nan_to_num(from_lists.features[name]) for name in MODIFIERS)]
-    )
+    modifiers = np.column_stack([log_odds, *(np.nan_to_num(from_lists.features[name]) for name in MODIFIERS)])
     with_constant = np.column_stack([np.ones(len(rows)), modifiers])
     inputs = np.column_stack([modifiers, with_constant * place[:, None], place**2])
 

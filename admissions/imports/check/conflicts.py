@@ -1,6 +1,5 @@
 """Find the applicants whose records contradict each other, or what is stored. Each check is independent."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ import pandas as pd
 from admissions.imports import limits
 from admissions.imports.check.entries import APPLICATION
 from admissions.imports.check.identified import YearRecords
+from admissions.imports.check.people import comparable_names
 from admissions.imports.message_log import MessageLog, Origin
 from admissions.imports.understand.records import RESULT_COLUMNS, STEP_TYPES
 from admissions.models.steps import BEFORE_DECISION, CONTRADICTIONS
@@ -29,10 +29,10 @@ def disagreeing(records: pd.DataFrame, keys: list[str], values: list[str]) -> pd
     return repeated[(distinct_values > 1).any(axis=1)]
 
 
-def within_upload(records: YearRecords, origins: list[Origin], stored_numbers: Iterable[str]) -> list[Conflict]:
-    people = records.about_applicants(["number", "name", "location"]).drop_duplicates()
+def within_upload(records: YearRecords, origins: list[Origin]) -> list[Conflict]:
+    people = records.about_applicants(["number", "name", "location"]).drop_duplicates(ignore_index=True)
     answered_placements = records.placements[records.placements["placed"].notna()]
-    different_people = disagreeing(people, ["number"], ["name", "location"])
+    different_people = disagreeing(people.assign(name=comparable_names(people)), ["number"], ["name", "location"])
     different_results = disagreeing(records.choices, [*APPLICATION, "entry"], RESULT_COLUMNS)
     different_steps = disagreeing(records.choices, APPLICATION, list(BEFORE_DECISION))
     different_personal_steps = disagreeing(records.placements, ["number"], list(STEP_TYPES))
@@ -43,7 +43,6 @@ def within_upload(records: YearRecords, origins: list[Origin], stored_numbers: I
         Conflict("different_results", different_results["number"]),
         Conflict("different_results", [*different_steps["number"], *different_personal_steps["number"]]),
         Conflict("enrolled_twice", different_placements["number"]),
-        Conflict("lost_zeros", _differing_only_by_zeros(set(people["number"]), set(stored_numbers))),
     ]
 
 
@@ -55,15 +54,6 @@ def _with_different_lists(choices: pd.DataFrame, origins: list[Origin]) -> pd.Se
     lists = hashes.groupby([listed["origin_id"], listed["row"], listed["number"]]).sum().reset_index(name="list_hash")
     lists["file"] = [origins[origin_id].file for origin_id in lists["origin_id"]]
     return disagreeing(lists, ["file", "number"], ["list_hash"])["number"]
-
-
-def _differing_only_by_zeros(arriving: set[str], stored: set[str]) -> set[str]:
-    """The new exam numbers that are another one with or without leading zeros, such as 120001 beside 00120001."""
-    everybody = arriving | stored
-    padded_stems = {number.lstrip("0") for number in everybody if number.startswith("0") and number.isdigit()}
-    spellings_of_stem = Counter(number.lstrip("0") for number in everybody)
-    ambiguous_stems = {stem for stem in padded_stems if spellings_of_stem[stem] > 1}
-    return {number for number in arriving - stored if number.lstrip("0") in ambiguous_stems}
 
 
 def after_merging(records: YearRecords, merged_choices: pd.DataFrame) -> list[Conflict]:

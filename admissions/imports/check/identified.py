@@ -37,13 +37,8 @@ class YearRecords:
 
 
 @dataclass(frozen=True)
-class IdentifiedRecords:
-    """A whole upload's records. Each frame has the columns of the schema with its name."""
-
-    programmes: pd.DataFrame
-    choices: pd.DataFrame
-    placements: pd.DataFrame
-    quotas: pd.DataFrame
+class IdentifiedRecords(Records):
+    """A whole upload's records, with the columns of this module's schemas."""
 
     def of_year(self, year: int) -> YearRecords:
         return YearRecords(

@@ -9,9 +9,9 @@ from admissions.imports import limits
 from admissions.imports.check.conflicts import disagreeing
 from admissions.imports.check.directory import NO_DEPARTMENT_ID, Directory, is_provisional
 from admissions.imports.check.identified import IdentifiedRecords, YearRecords
+from admissions.imports.check.people import near_misses
 from admissions.imports.message_log import MessageLog
-from admissions.imports.understand.records import QUOTA_COLUMNS
-from modeling.market import TRAITS
+from admissions.imports.understand.records import CATALOGUE_COLUMNS, QUOTA_COLUMNS
 
 # After one of these, the department that a row seems to name may not be the one that was meant.
 PROBLEMS_THAT_HIDE_THE_DEPARTMENT = ["no_department", "no_school", "extra_cells"]
@@ -25,12 +25,13 @@ class Screened:
     unreadable_numbers: set[str]
 
 
-def report_unknown_schoolless(records: IdentifiedRecords, log: MessageLog) -> None:
+def report_unknown_schoolless(records: IdentifiedRecords, asked_ids: set[int], log: MessageLog) -> None:
     """A department with no school must be known as ours, or an unrecognised header would make every rival ours.
 
     It is known if it is stored, if it has a quota in this upload, or if another record names it with its school.
+    Those of `asked_ids` have a question of their own.
     """
-    vouched_ids = set(records.quotas["department_id"])
+    vouched_ids = {*records.quotas["department_id"], *asked_ids}
     for frame in (records.programmes, records.choices, records.placements):
         vouched_ids.update(frame.loc[~frame["schoolless"], "department_id"].unique())
     for frame in (records.choices, records.placements):
@@ -48,7 +49,7 @@ def report_yearless(records: IdentifiedRecords, log: MessageLog) -> None:
 
 def screen_programmes(programmes: pd.DataFrame, log: MessageLog) -> pd.DataFrame:
     """Two sheets may differ about a department, and then the later one counts. One sheet may not."""
-    return _readable_and_agreeing(programmes, ["origin_id", "department_id"], list(TRAITS), log)
+    return _readable_and_agreeing(programmes, ["origin_id", "department_id"], CATALOGUE_COLUMNS, log)
 
 
 def screen_year(
@@ -61,6 +62,8 @@ def screen_year(
     # A record with no department cannot be shown to be somebody else's.
     possibly_our_ids = [*directory.our_department_ids(), NO_DEPARTMENT_ID]
     strangers = _strangers(records, possibly_our_ids, stored_numbers)
+    records, doubtful = _with_near_misses_marked(records, strangers, set(stored_numbers))
+    strangers -= doubtful
     records = records.without_applicants(strangers)
     if strangers and records.choices.empty and records.placements.empty and directory.ours:
         log.add("nobody", directory.ours.name)
@@ -88,6 +91,25 @@ def _strangers(records: YearRecords, possibly_our_ids: list[int], stored_numbers
     possibly_ours = choices.loc[names_ours | department_is_doubtful | list_is_doubtful, "number"]
     everybody = {*choices["number"].dropna().unique(), *records.placements["number"].dropna()}
     return everybody.difference(stored_numbers, possibly_ours.unique())
+
+
+def _with_near_misses_marked(
+    records: YearRecords, strangers: set[str], stored: set[str]
+) -> tuple[YearRecords, set[str]]:
+    """Also returns their numbers, which might otherwise pass for a stranger's or a new applicant's."""
+    arriving = {*records.choices["number"].dropna().unique(), *records.placements["number"].dropna()}
+    problems = near_misses(arriving, known=stored | (arriving - strangers), stored=stored)
+    if not problems:
+        return records, set()
+
+    def marked(rows: pd.DataFrame) -> pd.DataFrame:
+        is_new_problem = rows["number"].isin(problems) & rows["problem"].isna()
+        return rows.assign(
+            problem=rows["problem"].mask(is_new_problem, rows["number"].map(problems)),
+            problem_value=rows["problem_value"].mask(is_new_problem, rows["number"]),
+        )
+
+    return replace(records, choices=marked(records.choices), placements=marked(records.placements)), set(problems)
 
 
 def _screen_quotas(

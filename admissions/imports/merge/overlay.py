@@ -5,6 +5,7 @@ import pandas as pd
 
 from admissions.imports.check.entries import APPLICATION
 from admissions.imports.check.identified import YearRecords
+from admissions.imports.check.people import is_masked
 from admissions.imports.merge import placements
 from admissions.imports.merge.two_lists import reconcile_entries
 from admissions.imports.merge.year_data import (
@@ -45,12 +46,26 @@ def merge_year(
     choices = placements.apply_intake(choices, intake_ids, skipped)
 
     people = records.about_applicants(["number", "name", "location"])
-    applicants = _overlay(stored.applicants, _one_row_for_each_key(APPLICANTS, people))
+    applicants = _overlay(stored.applicants, _one_row_for_each_key(APPLICANTS, _without_needless_masks(people, stored)))
     applicants = applicants[numbers_of(applicants).isin(numbers_of(choices))]
 
     quotas = _overlay(stored.quotas, _one_row_for_each_key(QUOTAS, records.quotas))
 
     return YearData(applicants, choices, quotas, _merge_spellings(stored, records))
+
+
+def _without_needless_masks(people: pd.DataFrame, stored: YearData) -> pd.DataFrame:
+    """A masked name counts only for somebody whose full name is neither stored nor in the files."""
+    people = people.drop_duplicates(ignore_index=True)
+    is_hidden = is_masked(people["name"])
+    if not is_hidden.any():
+        return people
+    stored_names = stored.applicants["name"].dropna()
+    fully_named = {
+        *stored_names.index[~is_masked(stored_names)],
+        *people.loc[~is_hidden & people["name"].notna(), "number"],
+    }
+    return people.assign(name=people["name"].mask(is_hidden & people["number"].isin(fully_named)))
 
 
 def _one_row_for_each_key(table: StoredTable, records: pd.DataFrame) -> pd.DataFrame:

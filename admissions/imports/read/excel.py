@@ -7,26 +7,34 @@ from typing import Any
 
 from admissions.imports import limits
 from admissions.imports.messages import Problem
-from admissions.imports.read.sheets import Row, Sheet
+from admissions.imports.read.sheets import UNSAVED_FORMULA, Merge, MergedCells, Row, Sheet
 from admissions.imports.read.values import as_text
+from admissions.imports.read.xlsx_marks import Marks, as_transitional, find_marks
 
 
 def read_xlsx(content: bytes) -> Iterator[Sheet]:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
+    reader = ExcelReader(io.BytesIO(as_transitional(content)), read_only=True, data_only=True)
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions that we do not use
-        workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    for worksheet in workbook.worksheets:
-        yield Sheet(worksheet.title, _xlsx_rows(worksheet), hidden=worksheet.sheet_state != "visible")
+        reader.read()
+    paths = {sheet.name: relation.target for sheet, relation in reader.parser.find_sheets()}
+    for worksheet in reader.wb.worksheets:
+        marks = find_marks(reader.archive.read(paths[worksheet.title]))
+        yield Sheet(worksheet.title, _xlsx_rows(worksheet, marks), hidden=worksheet.sheet_state != "visible")
 
 
-def _xlsx_rows(worksheet: Any) -> Iterator[Row]:
+def _xlsx_rows(worksheet: Any, marks: Marks) -> Iterator[Row]:
     worksheet.reset_dimensions()  # the stated ones may be wrong
+    merged = MergedCells(marks.merges)
     for row_number, cells in enumerate(worksheet.iter_rows(), 1):
         if row_number > limits.ROWS:
             raise Problem("too_many_rows", limits.ROWS)
-        if any(cell.value is not None for cell in cells):
-            yield Row(row_number, [_xlsx_text(cell) for cell in cells])
+        if any(cell.value is not None for cell in cells) or row_number in marks.unsaved_formulas:
+            texts = [_xlsx_text(cell) for cell in cells]
+            for column in marks.unsaved_formulas.get(row_number, ()):
+                texts[column] = UNSAVED_FORMULA
+            yield Row(row_number, merged.fill(row_number, texts), hidden=row_number in marks.hidden_rows)
 
 
 def _xlsx_text(cell: Any) -> str:
@@ -49,8 +57,10 @@ def read_xls(content: bytes) -> Iterator[Sheet]:
         return as_text(cell.value, workbook.format_map[style.format_key].format_str)
 
     def rows_of(worksheet: Any) -> Iterator[Row]:
+        merged = MergedCells(Merge(top + 1, end, left) for top, end, left, _right in worksheet.merged_cells)
+        hidden_rows = {index + 1 for index, row in worksheet.rowinfo_map.items() if row.hidden}
         for row_number, cells in enumerate(worksheet.get_rows(), 1):
-            yield Row(row_number, [text_of(cell) for cell in cells])
+            yield Row(row_number, merged.fill(row_number, [text_of(cell) for cell in cells]), row_number in hidden_rows)
 
     for worksheet in workbook.sheets():
         yield Sheet(worksheet.name, rows_of(worksheet), hidden=bool(worksheet.visibility))

@@ -17,6 +17,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xlsm", ".xls", ".ods")
 GZIP_SIGNATURE = b"\x1f\x8b"
 ZIP_SIGNATURE = b"PK\x03\x04"  # XLSX and ODS are both zip archives
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+PDF_SIGNATURE = b"%PDF"
 UNPACKING_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile)
 
 Item = TypeVar("Item")
@@ -30,6 +31,8 @@ def read_sheets(content: bytes, count_headers: text.HeaderCounter) -> Iterator[S
         sheets = _read_zipped_workbook(content)
     elif content.startswith(XLS_SIGNATURE):
         sheets = excel.read_xls(content)
+    elif content.startswith(PDF_SIGNATURE):
+        raise Problem("other_format", "PDF")
     else:
         sheets = text.read_text(content, count_headers)
     for sheet in _damage_as_problem(sheets):
@@ -53,6 +56,8 @@ def _read_zipped_workbook(content: bytes) -> Iterator[Sheet]:
     _check_unpacked_size(sum(member.file_size for member in archive.infolist()))
     if opendocument.CONTENT in archive.namelist():
         return opendocument.read_ods(archive)
+    if "[Content_Types].xml" not in archive.namelist():
+        raise Problem("zip_archive")
     return excel.read_xlsx(content)
 
 

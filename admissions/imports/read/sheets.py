@@ -1,9 +1,15 @@
 """What every format is read into."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec import Struct
+
+from admissions.imports import limits
+
+# Stands in a cell whose formula was saved without its result.
+UNSAVED_FORMULA = "#FORMULA?"
 
 
 class Row(Struct, frozen=True, gc=False):
@@ -11,6 +17,7 @@ class Row(Struct, frozen=True, gc=False):
 
     row_number: int
     cells: list[str]
+    hidden: bool = False
 
     def is_blank(self) -> bool:
         return not "".join(self.cells).strip()
@@ -23,3 +30,36 @@ class Sheet:
     name: str
     rows: Iterator[Row]
     hidden: bool = False
+
+
+class Merge(NamedTuple):
+    """Cells that are merged downward. Rows count from 1, and `column` from 0."""
+
+    first_row: int
+    last_row: int
+    column: int
+
+
+class MergedCells:
+    """Gives each row the value of the merged cells that it lies in. Rows must come in order."""
+
+    def __init__(self, merges: Iterable[Merge] = ()) -> None:
+        self._starting: dict[int, list[Merge]] = {}
+        self._open: dict[int, tuple[int, str]] = {}  # by column: the last row, and the value
+        for merge in merges:
+            self.add(merge)
+
+    def add(self, merge: Merge) -> None:
+        if merge.last_row > merge.first_row and merge.column < limits.COLUMNS:
+            self._starting.setdefault(merge.first_row, []).append(merge)
+
+    def fill(self, row_number: int, cells: list[str]) -> list[str]:
+        for merge in self._starting.pop(row_number, ()):
+            self._open[merge.column] = merge.last_row, cells[merge.column] if merge.column < len(cells) else ""
+        self._open = {column: merged for column, merged in self._open.items() if merged[0] >= row_number}
+        if not self._open or not any(cells):
+            return cells
+        filled = cells + [""] * (max(self._open) + 1 - len(cells))
+        for column, (_last_row, value) in self._open.items():
+            filled[column] = value
+        return filled

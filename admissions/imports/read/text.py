@@ -1,5 +1,6 @@
 """Text files with commas, semicolons or tabs between their cells."""
 
+import codecs
 import csv
 import re
 from collections.abc import Callable, Iterator
@@ -16,12 +17,26 @@ SEPARATORS = ",;\t"
 # `str.splitlines` would hold all lines at once, and also breaks at characters that end no line of a CSV file.
 LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 
+# Other systems save these under the name of a spreadsheet.
+OTHER_FORMATS = {
+    "HTML": re.compile(
+        r"\s*(?:<\?xml[^>]*>\s*)?(?:<(?:!doctype|html|head|meta|style|body|table|div)\b|MIME-Version:)", re.I
+    ),
+    "XML": re.compile(r"\s*<\?xml"),
+    "JSON": re.compile(r"""\s*(?:\{\s*["}]|\[\s*[\[{"])"""),
+}
+# Big5 leaves these codes to each office, for the rare characters of people's names.
+USER_DEFINED_CHARACTER = re.compile(rb"[\x81-\xa0\xc6-\xc8\xfa-\xfe][\x40-\x7e\xa1-\xfe]")
+
 # Says how many known headers a row holds.
 HeaderCounter = Callable[[list[str]], int]
 
 
 def read_text(content: bytes, count_headers: HeaderCounter) -> Iterator[Sheet]:
     text = decode(content)
+    for name, beginning in OTHER_FORMATS.items():
+        if beginning.match(text):
+            raise Problem("other_format", name)
     yield Sheet(name="", rows=_rows(text, _choose_separator(text, count_headers)))
 
 
@@ -29,9 +44,17 @@ def decode(content: bytes) -> str:
     # With no chunk to sample, the library asks only whether the whole file is valid in an encoding. It would otherwise
     # also judge how much the text looks like prose, which a short list of names and numbers does not.
     match = from_bytes(content, cp_isolation=ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False).best()
-    if match is None:
-        raise Problem("encoding")
-    return str(match)
+    return str(match) if match is not None else content.decode("cp950", errors="user-defined-big5")
+
+
+def _question_mark_for_user_defined(error: UnicodeError) -> tuple[str, int]:
+    """Such a character costs itself, and not the file."""
+    if isinstance(error, UnicodeDecodeError) and (found := USER_DEFINED_CHARACTER.match(error.object, error.start)):
+        return "?", found.end()
+    raise Problem("encoding")
+
+
+codecs.register_error("user-defined-big5", _question_mark_for_user_defined)
 
 
 def _choose_separator(text: str, count_headers: HeaderCounter) -> str:

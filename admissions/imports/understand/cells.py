@@ -22,7 +22,14 @@ ZERO_DECIMALS = re.compile(r"(?P<digits>\d+)[.,]0{1,2}")  # 1234.0
 KEPT_AS_TEXT = re.compile(r"""^'|^="(.*)"$""")  # '0123 or ="0123"
 EXACT_DIGITS = 15  # a spreadsheet keeps no more
 
-NO_EXAM_NUMBER = re.compile(r".* .*|[\W_]+|n/a|nan|null|-?inf(inity)?", re.IGNORECASE)
+EXAM_NUMBER = re.compile(
+    r"(?!n/a$|nan$|null$|inf$|infinity$)(?:[^\W\d_](?=\d))?[0-9A-Z]+(?:[-_./][0-9A-Z]+)*", re.IGNORECASE
+)
+MASKED_NUMBER = re.compile(r"[A-Z]?\d*(?:[*○◯〇●×?#_]+|X{2,}|O{3,})\d*", re.IGNORECASE)
+BETWEEN_ITEMS = re.compile(r"[\s、,，;；/／]+")
+LISTED_NUMBER = re.compile(r"[A-Z]?\d{6,}", re.IGNORECASE)
+DASHES = re.compile(r"[-－–—―─?？]+")
+CODE = re.compile(r"(?P<digits>\d{4,6})(?:\.0+)?")
 # Not with three zeros, since 1.000 is one to some and a thousand to others.
 PLAIN_COUNT = re.compile(r"[0-9]{1,9}([.,](0{1,2}|0{4,}))?")
 UNIT_OF_PEOPLE = re.compile(r"(?<=\d)\s*[名人]$")
@@ -37,7 +44,9 @@ YEAR_IN_NAME = re.compile(r"(?<![\d])(?:199\d|20\d\d|1[0-3]\d|9\d(?=學年))(?![
 DATE_OR_COPY_NUMBER = re.compile(r"\d{3,4}[-._年]\d{1,2}[-._月]\d{1,2}(?!\d)|\(\d+\)")
 
 CODE_BEFORE_VALUE = re.compile(r"^\d+ ?(?=[^\x00-\x7f])")  # as the Ministry writes: 30 臺北市
+CODE_DIGITS = 6
 SUBDOMAIN_DIGITS = 3
+FORMER_CODE_DIGITS = 6
 DEPARTMENT_CODE_DIGITS = 8
 SCHOOL_CODE_DIGITS = 4
 
@@ -55,7 +64,7 @@ def yes_or_no(yes: str, no: str) -> dict[str, str]:
 
 FLAGS = yes_or_no(
     yes="就讀 已就讀 入學 已入學 報到 已報到 註冊 已註冊 分發 已分發 獲分發 錄取 分發錄取 enrolled",
-    no="未就讀 不就讀 未入學 未報到 未註冊 未分發 未獲分發 未錄取 放棄 notenrolled",
+    no="未就讀 不就讀 未入學 未報到 未註冊 未分發 未獲分發 未錄取 放棄 沒有選擇志願 未選填志願 未選填 notenrolled",
 )
 SECTORS = _meanings_by_word(public="public national state 公立 國立 市立", private="private 私立")
 KINDS = _meanings_by_word(
@@ -81,6 +90,11 @@ def text(cell: str) -> str | None:
     return value or None
 
 
+def personal_text(cell: str) -> str | None:
+    """A person's name or place, for which a dash means not known."""
+    return None if DASHES.fullmatch(cell.strip()) else text(cell)
+
+
 def exam_number(cell: str) -> str:
     """As it was before a spreadsheet took it for a quantity."""
     if cell.isascii() and cell.isdigit() and len(cell) <= limits.TEXT:
@@ -95,9 +109,25 @@ def exam_number(cell: str) -> str:
         return re.sub(r"\D", "", whole_part)
     if match := ZERO_DECIMALS.fullmatch(value):
         return match["digits"]
-    if len(value) > limits.TEXT or SPREADSHEET_ERROR.fullmatch(value) or NO_EXAM_NUMBER.fullmatch(value):
+    if MASKED_NUMBER.fullmatch(value) and re.search(r"\d", value):
+        raise Problem("masked_number")
+    if len(value) > limits.TEXT or not EXAM_NUMBER.fullmatch(value):
         raise Problem("bad_number")
     return value
+
+
+def several_exam_numbers(cell: str) -> list[str]:
+    """Empty unless the cell holds two or more, and nothing else."""
+    if cell.isdigit():
+        return []
+    parts = [part for part in BETWEEN_ITEMS.split(plain(cell)) if part]
+    return parts if len(parts) > 1 and all(map(LISTED_NUMBER.fullmatch, parts)) else []
+
+
+def department_code(cell: str) -> str | None:
+    """校系代碼, with the zeros that a spreadsheet drops. Anything else is some other code, which we have no use for."""
+    match = CODE.fullmatch(KEPT_AS_TEXT.sub(r"\1", plain(cell)))
+    return match["digits"].zfill(CODE_DIGITS) if match else None
 
 
 def _digits_of_exponent(match: re.Match[str]) -> str:
@@ -198,8 +228,16 @@ def _ministry_code(cell: str, digits: int) -> str:
     return match[1].zfill(digits)
 
 
-def subdomain_of_code(cell: str) -> str:
-    """The Ministry's code for a department begins with its subdomain."""
+def former_subdomain_of_code(cell: str) -> str | None:
+    """The subdomain nearest to the field of one of the Ministry's older, shorter codes."""
+    code = _ministry_code(cell, DEPARTMENT_CODE_DIGITS).lstrip("0")
+    return taiwan.subdomain_of_former_code(code) if len(code) == FORMER_CODE_DIGITS else None
+
+
+def subdomain_of_code(cell: str) -> str | None:
+    """The Ministry's code for a department begins with its subdomain, unless it is one of the older ones."""
+    if len(_ministry_code(cell, DEPARTMENT_CODE_DIGITS).lstrip("0")) == FORMER_CODE_DIGITS:
+        return None
     code = _ministry_code(cell, DEPARTMENT_CODE_DIGITS)[:SUBDOMAIN_DIGITS]
     if not taiwan.domain_of(code):
         raise Problem("bad_trait")

@@ -14,6 +14,7 @@ from admissions.imports.understand import cells, decisions, records, steps
 from admissions.imports.understand.columns import Columns, first_known, read_department_names
 from admissions.imports.understand.decisions import Result
 from admissions.imports.understand.lists import ListedChoice, ListReader
+from admissions.imports.understand.results import RESULT_COLUMNS, read_results
 from admissions.imports.understand.tables import Table, spread_fields
 from modeling.frames import FrameSchema
 
@@ -24,10 +25,9 @@ UNSETTLED_CHOICES = records.CHOICES.extended(inline=bool, pending=bool)
 # and `slot` is that of the columns beside it, if it has any.
 FOUND = FrameSchema(
     {"row_index": int, "inline": bool, "slot": object}
-    | dict.fromkeys(["institution", "department", *records.RESULT_COLUMNS, "pending"], object)
+    | dict.fromkeys(["institution", "department", "code", *records.RESULT_COLUMNS, "rank_kind", "pending"], object)
 )
 MAJORITY = 0.5
-COLUMNS_WITH_STATUSES = ("decision", "position", "offered", "enrolled")
 
 
 def read_choices(table: Table, applicants: Columns, reader: ListReader) -> tuple[pd.DataFrame, list[str]]:
@@ -35,67 +35,73 @@ def read_choices(table: Table, applicants: Columns, reader: ListReader) -> tuple
 
     With them come the columns of steps that were left unread, since they stand beside a whole list and not one choice.
     """
-    found = _find_choices(table, reader)
-    whole_lists = table.slot_count("department") > 1 or bool(found["row_index"].duplicated().any())
-    in_table = [column for column in steps.STEP_COLUMNS if column in table]
+    slots = table.slot_count("department")
+    found = pd.concat([_choices_in_slot(table, slot, reader) for slot in range(slots)], ignore_index=True)
+    whole_lists = slots > 1 or bool(found["row_index"].duplicated().any())
+    if slots > 1 and "institution" not in table and "decision" not in table:  # a cell for each choice runs on
+        found = pd.concat([found, *(_choices_in_cells(table, column, reader) for column in table.unheaded.values())])
+    else:
+        table.mark_extra_cells()
+
+    in_table = [column for column in (*RESULT_COLUMNS, *steps.STEP_COLUMNS) if column in table]
     beside_whole_list = [column for column in in_table if whole_lists and table.slot_count(column) == 1]
-    found = _with_steps(table, found, [column for column in in_table if column not in beside_whole_list])
+    found = _with_results(table, found.reset_index(drop=True), set(in_table).difference(beside_whole_list))
     if "institution" not in table:
         _mark_missing_schools(table, found)
+    statuses = _statuses_beside_lists(table, set(beside_whole_list).intersection(RESULT_COLUMNS))
     has_no_choice = ~np.isin(np.arange(table.row_count), found["row_index"])
     if not whole_lists:
         table.mark(has_no_choice, "no_department")
 
     only_a_problem = np.flatnonzero(has_no_choice & pd.notna(table.problems))
-    found = pd.concat([found, _found_frame(only_a_problem, {}, inline=False)], ignore_index=True)
+    found = pd.concat([found, _found_frame(only_a_problem, {}, inline=False)]).assign(beside_list=False)
+    found = pd.concat([found, statuses.assign(beside_list=True)], ignore_index=True)
     their_rows = table.records(**applicants).iloc[found["row_index"]].reset_index(drop=True)
     choices = pd.concat([their_rows, found], axis=1).assign(whole_list=whole_lists, pending=found["pending"].eq(True))
-    return UNSETTLED_CHOICES.conform(choices).sort_values("row", kind="stable"), beside_whole_list
-
-
-def _find_choices(table: Table, reader: ListReader) -> pd.DataFrame:
-    slots = range(table.slot_count("department"))
-    has_column_groups = "institution" in table or "decision" in table
-    if has_column_groups:
-        table.mark_extra_cells()
-        found = [_choices_in_slot(table, slot, reader) for slot in slots]
-    else:
-        found = [_choices_in_slot(table, slot, reader) for slot in slots]
-        if len(slots) > 1:  # with a cell for each choice, a long list may run on past the header
-            found += [_choices_in_cells(table, column, reader) for column in table.unheaded]
-        else:
-            table.mark_extra_cells()
-    return pd.concat(found, ignore_index=True)
+    choices["whole_list"] &= ~choices["beside_list"]
+    unread = [column for column in beside_whole_list if column in steps.STEP_COLUMNS]
+    return UNSETTLED_CHOICES.conform(choices).sort_values("row", kind="stable"), unread
 
 
 def _choices_in_slot(table: Table, slot: int, reader: ListReader) -> pd.DataFrame:
-    """The choices in one department column. What the columns beside it say overrides what follows a name."""
     if "institution" in table:
-        found = _choices_beside_schools(table, slot)
-    else:
-        found = _choices_in_cells(table, table.columns["department"][slot], reader)
-    row_indexes = found["row_index"].to_numpy()
-    for name, values in _read_result_columns(table, slot).items():
-        merged = first_known(values[row_indexes], found[name].to_numpy())
-        found[name] = pd.Series(merged, found.index, dtype=object)
+        return _choices_beside_schools(table, slot).assign(slot=slot)
+    found = _choices_in_cells(table, table.columns["department"][slot], reader)
+    if "code" in table:
+        codes = table.read_column("code", cells.department_code, slot)
+        only_a_code = np.setdiff1d(np.flatnonzero(pd.notna(codes)), found["row_index"])
+        found = pd.concat([found, _found_frame(only_a_code, {}, inline=False)], ignore_index=True)
+        is_alone = ~found["row_index"].duplicated(keep=False)  # beside a whole list, it is not known whose code it is
+        found["code"] = pd.Series(codes[found["row_index"]], dtype=object).where(is_alone, None)
     return found.assign(slot=slot)
 
 
-def _with_steps(table: Table, found: pd.DataFrame, step_columns: list[str]) -> pd.DataFrame:
+def _with_results(table: Table, found: pd.DataFrame, columns: set[str]) -> pd.DataFrame:
+    """With what these columns say beside each choice. What follows its name must not say otherwise."""
+    row_indexes = found["row_index"].to_numpy()
     for slot in range(table.slot_count("department")):
         in_slot = (found["slot"] == slot).to_numpy()
-        for step, values in steps.read_steps(table, step_columns, COLUMNS_WITH_STATUSES, slot).items():
+        for name, values in read_results(table, columns, slot).items():
             if pd.notna(values).any():
-                given = np.where(in_slot, values[found["row_index"]], np.array(None))
-                found[step] = pd.Series(first_known(given, found[step].to_numpy()), found.index, dtype=object)
+                given, inline = np.where(in_slot, values[row_indexes], np.array(None)), found[name].to_numpy()
+                is_contrary = pd.notna(given) & pd.notna(inline) & (given != inline)
+                table.mark(np.isin(np.arange(table.row_count), row_indexes[is_contrary]), "contrary_row", values)
+                found[name] = pd.Series(first_known(given, inline), found.index, dtype=object)
     return found
+
+
+def _statuses_beside_lists(table: Table, columns: set[str]) -> pd.DataFrame:
+    """A record with no department for each row that has any."""
+    results = read_results(table, columns, slot=0)
+    row_indexes = np.flatnonzero(np.logical_or.reduce([pd.notna(values) for values in results.values()]))
+    return _found_frame(row_indexes, {name: values[row_indexes] for name, values in results.items()}, inline=False)
 
 
 def _choices_beside_schools(table: Table, slot: int) -> pd.DataFrame:
     """Where the school has its own column, a department's cell is just a name, unless some do end in a decision."""
     columns = read_department_names(table, slot, may_be_unused=table.slot_count("department") > 1)
-    row_indexes = np.flatnonzero(pd.notna(columns["department"]))
-    names = pd.unique(columns["department"][row_indexes])
+    row_indexes = np.flatnonzero(pd.notna(columns["department"]) | pd.notna(columns["code"]))
+    names = pd.unique(columns["department"][pd.notna(columns["department"])])
     inline = "decision" not in table and any(decisions.ends_in_decision(name) for name in names)
     if inline:
         split = table.read_column("department", _department_with_result, slot)
@@ -129,27 +135,12 @@ def _found_frame(row_indexes: np.ndarray, columns: Columns, inline: bool) -> pd.
     return pd.DataFrame({name: pd.Series(given.get(name, unknown), dtype=dtype) for name, dtype in FOUND.types.items()})
 
 
-def _read_result_columns(table: Table, slot: int) -> Columns:
-    """A decision such as 外加備3 gives a pool and a position too, which may have columns of their own as well."""
-    fields = ["decision", "position", "pool", *steps.STEPS_IN_WORDS]
-    results = spread_fields(table.read_column("decision", decisions.result, slot), fields)
-    positions = table.read_column("position", steps.unless_a_step(decisions.position), slot)
-    both_given = pd.notna(positions) & pd.notna(results["position"])
-    table.mark(both_given & (positions != results["position"]), "bad_position", positions)
-    pools = table.read_column("pool", decisions.pool, slot)
-    return results | {
-        "position": first_known(positions, results["position"]),
-        "pool": first_known(pools, results["pool"]),
-        "offered": table.read_column("offered", steps.unless_a_step(cells.flag), slot),
-        "enrolled": table.read_column("enrolled", steps.unless_a_step(cells.flag), slot),
-    }
-
-
 def _mark_missing_schools(table: Table, found: pd.DataFrame) -> None:
     """If no cell names a school, all are ours. If some do, one that names none was not understood."""
     has_school = found["institution"].notna()
     if not has_school.any():
         return
+    has_school |= found["code"].notna() | found["department"].astype(str).str.match(r"\d{6}")
     first_without_school = found[~has_school].drop_duplicates("row_index").set_index("row_index")
     quoted = first_without_school["department"].reindex(range(table.row_count)).to_numpy()
     table.mark(pd.notna(quoted), "no_school", quoted)

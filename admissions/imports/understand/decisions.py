@@ -31,19 +31,20 @@ _POOL_WORD = f"外加名額|外加|原住民生?|離島生?|新住民|身心障�
 _POOL = rf"(?:{_POOL_WORD})(?:{DASH}?(?:{_POOL_WORD})|[(（][^()（）]{{1,12}}[)）]){{0,2}}"
 # Each group that holds a decision has that decision's name.
 _GAVE_UP = r"(?:已|聲明|自願)?放棄(?:入學|報到|就讀|註冊)(?:資格)?|gave[ _]?up"
+_REMARK = "[已未]報到|已遞補|已分發|增額(?:錄取)?|同分(?:增額|錄取)?"  # beside a decision, which it leaves as it is
 _STEP = rf"(?P<gave_up>{_GAVE_UP})|(?P<absent>缺考|未到考|absent)|(?P<unpaid>未繳費)"
 _STATUS = (
     _STEP
     + r"""
-    | (?P<rejected>[未不]予?錄取|落榜|未通過|未達\w{0,4}標準|reject(?:ed)?|not[ ]?(?:accepted|admitted)|denied)
+    | (?P<rejected>[未不無]予?錄取|未獲錄取|落榜|落選?|未通過|未達\w{0,4}標準|reject(?:ed)?|not[ ]?(?:accepted|admitted)|denied)
     | (?P<withdrawn>已?放棄\w{0,4}|撤回|withdra?[we]n?)
-    | (?P<pending>[未待]\w?(?:放榜|公告|公布)|待定|pending|(?:\d{2,4}[./年-])?\d{1,2}[./月-]\d{1,2}[\d./、,，~至月日\ :-]*)
+    | (?P<pending>[未待]\w?(?:放榜|公告|公布)|待定|沒有選擇志願|未選填志願|pending|(?:\d{2,4}[./年-])?\d{1,2}[./月-]\d{1,2}[\d./、,，~至月日\ :-]*)
     | (?:(?P<accepted>正取?生?|錄取|accept(?:ed)?|admit(?:ted)?)|(?P<waitlisted>備取?生?|候補|wait(?:ing)?[-_\ ]?list(?:ed)?))
-      [\s第\#(（]*(?:(?P<position>\d{1,6})\s*名?(?:[)）])?)?
+      [\s第\#(（]*(?:(?P<position>\d{1,6}|[一二三四五六七八九十百零〇]{1,6})\s*名?(?:[)）])?)?
 """
 )
 _RESULT = rf"(?:(?P<pool>{_POOL}){DASH}*)?(?:{_STATUS})(?:\s*[(（](?P<pool_after>{_POOL})[)）])?"
-_RESULT += rf"(?:[(（,，、/\s-]*(?P<then_gave_up>{_GAVE_UP})[)）]?)?"  # 正取1(放棄入學)
+_RESULT += rf"(?:[(（,，、/\s-]*(?:(?P<then_gave_up>{_GAVE_UP})|{_REMARK})[)）]?)?"  # 正取1(放棄入學)
 STEP_ALONE = re.compile(rf"(?:{_STEP})[.。]?", re.IGNORECASE)
 RESULT_ALONE = re.compile(_RESULT + r"[.。]?", re.VERBOSE | re.IGNORECASE)
 # After a dash, in brackets, or straight after a word that ends a department's name. A pool may follow a dash alone.
@@ -55,19 +56,27 @@ RESULT_AFTER_NAME = re.compile(
 UNKNOWN_RESULT_AFTER_NAME = re.compile(
     r"[-－](?:\w{0,6}[-－])?\w{0,6}(?:[正備]取|[正備]\d|錄取|遞補|通過|審[核查]|[面甄]試|篩選|報到|分發)"
 )
-REGULAR_POOL = re.compile("一般(生|名額|考生)?|招生(名額)?|regular|general", re.IGNORECASE)
+REGULAR_POOL = re.compile(
+    "(一般|普通)(生|組|名額|考生|招生|身[分份])?|招生(名額)?|(核定|正規|內含)名額|非外加|regular|general", re.IGNORECASE
+)
 UNNAMED_EXTRA_POOL = "外加"
 DECISIONS = ("accepted", "waitlisted", "rejected", "withdrawn")
+DECORATION = re.compile(r"[👑★☆✅🏆🎉⭐\ufe0f]")  # with which cross-check sites mark a result
+DIGITS = {character: value for value, character in enumerate("零一二三四五六七八九")} | {"〇": 0}
 LETTERS = {"a": "accepted", "w": "waitlisted", "r": "rejected"}
 
 
 def is_result(text: str) -> bool:
-    return RESULT_ALONE.fullmatch(text) is not None
+    return RESULT_ALONE.fullmatch(DECORATION.sub("", text).strip()) is not None
+
+
+def is_decision(text: str) -> bool:
+    return is_result(text) and result(text).decision is not None
 
 
 def result(cell: str) -> Result:
     """A cell that holds only a result."""
-    value = cells.plain(cell)
+    value = cells.plain(DECORATION.sub("", cell))
     if cells.BLANK.fullmatch(value):
         return Result()
     if match := RESULT_ALONE.fullmatch(LETTERS.get(value.lower(), value)):
@@ -82,6 +91,7 @@ def step_alone(cell: str) -> Result | None:
 
 def split_result(text: str) -> tuple[str, Result]:
     """A choice's name, and the result written after it if there is one."""
+    text = DECORATION.sub("", text).strip()
     match = _search_after_name(text)
     name = text[: match.start()] if match else text
     if UNKNOWN_RESULT_AFTER_NAME.search(name):
@@ -102,7 +112,7 @@ def _search_after_name(text: str) -> re.Match[str] | None:
 
 def _matched_result(match: re.Match[str]) -> Result:
     groups = match.groupdict()
-    stated_position = int(groups["position"]) if groups["position"] else None
+    stated_position = _whole_number(groups["position"]) if groups["position"] else None
     if stated_position == 0:
         raise Problem("bad_position")
     pool_name = groups["pool"] or groups["pool_after"] or groups.get("only_pool") or ""
@@ -115,6 +125,37 @@ def _matched_result(match: re.Match[str]) -> Result:
         attended=False if groups["absent"] else None,
         gave_up=True if groups["gave_up"] or groups["then_gave_up"] else None,
     )
+
+
+def _whole_number(numeral: str) -> int:
+    """12, 十二 or 一二."""
+    if numeral.isdecimal():
+        return int(numeral)
+    tens_and_hundreds, digits = 0, 0
+    for character in numeral:
+        if character in DIGITS:
+            digits = 10 * digits + DIGITS[character]
+        else:
+            tens_and_hundreds, digits = tens_and_hundreds + (digits or 1) * {"十": 10, "百": 100}[character], 0
+    return tens_and_hundreds + digits
+
+
+def standing(cell: str) -> Result:
+    """A cell under a header of positions. One such as 備12 gives the decision too. A lookup gives 0 for none."""
+    if re.search("[正備]|錄取", cell) and is_result(cells.plain(cell)):
+        return result(cell)
+    return Result(position=0 if cell.strip() == "0" else position(cell))
+
+
+def last_reached(cell: str) -> int | None:
+    """As the admissions committee writes it: 備3, or 正取 if nobody from the wait list was placed, or 無 if nobody was."""
+    value = cells.plain(cell)
+    if value == "無":
+        return 0
+    if not value.startswith(("正", "備")):
+        return cells.count(cell)
+    reached = result(value)
+    return 0 if reached.decision == "accepted" else reached.position
 
 
 def position(cell: str) -> int | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice, zip_longest
 
 import numpy as np
@@ -13,14 +14,15 @@ from admissions.imports import limits
 from admissions.imports.message_log import Origin
 from admissions.imports.messages import Problem
 from admissions.imports.read.sheets import Row, Sheet
-from admissions.imports.understand.cells import tidy
+from admissions.imports.understand.header_rows import find_header
 from admissions.imports.understand.headers import Vocabulary
 from admissions.imports.understand.tables import Table, where_true
 
-TOTAL = r"(?:[合總小共]\s*計|total|grand total|sum)\s*[:：]?[\s\d,人筆名]*"
-NOTE = r"(?:備註|註|說明|製表\w*|資料來源|note|source)\s*[:：].*"
-TOTAL_OR_NOTE = re.compile(f"{TOTAL}|{NOTE}", re.IGNORECASE)
-COLUMNS_WITH_TOTALS = ("applicant", "institution", "department", "year")
+TOTAL = r"(?:.{0,20}[合總小共]\s*計|(?:grand |sub)?total|sum|共(?=\s*\d))\s*[:：]?[\s\d,人筆名系個]*|[正備]取生?\s*[:：]?\s*\d+\s*[名人]\W+[正備].*"
+SIGNATURE = r"(?:承辦\w{0,2}|製表\w*|\w{0,3}主任\w{0,2}|\w{0,3}[院校組處務]長|召集人|\w{0,4}[簽核蓋]章|\w{0,4}簽名|覆核|複核)\s*(?:[:：(（].*)?"
+NOTE = r"(?:備註|[附]?註\d?|說明|資料來源|列印\w*|note|source)\s*[:：].*|\W*以\s*下\s*空\s*白\W*|第\s*\d+\s*頁.*|※.*|中華民國.*日"
+TOTAL_OR_NOTE = re.compile(f"{TOTAL}|{SIGNATURE}|{NOTE}", re.IGNORECASE | re.DOTALL)
+SAMPLE_ROWS = 3
 ROWS_AT_A_TIME = 10_000
 
 
@@ -29,6 +31,7 @@ class Body:
     """The rows below a header, with the cells of each kept column by that column's index."""
 
     row_numbers: np.ndarray
+    hidden_row_numbers: list[int]
     cells_at: dict[int, np.ndarray]
 
 
@@ -38,52 +41,39 @@ def find_table(sheet: Sheet, origin: Origin, vocabulary: Vocabulary, most_rows: 
     top_rows = list(islice(rows, limits.HEADER_ROWS))
     if not top_rows:
         return None
-    header_index = _find_header(top_rows, vocabulary)
-    headers = _tidy_headers(top_rows[header_index])
+    headers, header_index = find_header(top_rows, vocabulary)
     indexes_by_column = vocabulary.columns(headers)
     column_at = {index: column for column, indexes in indexes_by_column.items() for index in indexes}
-    body = _collect_body(chain(top_rows[header_index + 1 :], rows), len(headers), column_at, most_rows)
+    # The first column is where totals and notes usually stand, whatever its header.
+    body = _collect_body(chain(top_rows[header_index + 1 :], rows), len(headers), {0, *column_at}, most_rows)
 
-    is_total = _totals_and_notes(body, column_at)
-    is_data = ~is_total & ~_repeated_headers(body, headers, column_at)
+    is_header = _repeated_headers(body, headers, column_at, top_rows[: header_index + 1])
+    is_note = _totals_and_notes(body, column_at) & ~is_header
+    is_data = ~is_note & ~is_header
+    row_numbers = body.row_numbers[is_data]
     columns = {}
     for column, indexes in indexes_by_column.items():
         columns[column] = [body.cells_at[index][is_data] for index in indexes]
     return Table(
         origin=origin,
         headers=headers,
-        column_at=column_at,
+        indexes_of=indexes_by_column,
         columns=columns,
-        unheaded=[cells[is_data] for index, cells in body.cells_at.items() if index not in column_at],
-        row_numbers=body.row_numbers[is_data],
-        ignored_row_numbers=body.row_numbers[is_total].tolist(),
+        unheaded={index: cells[is_data] for index, cells in body.cells_at.items() if index >= len(headers)},
+        row_numbers=row_numbers,
+        ignored_row_numbers=body.row_numbers[is_note].tolist(),
+        hidden_row_numbers=np.intersect1d(body.hidden_row_numbers, row_numbers).tolist()
+        if body.hidden_row_numbers
+        else [],
+        first_rows=[row for row in top_rows if row.row_number in row_numbers[:SAMPLE_ROWS]],
     )
-
-
-def _find_header(top_rows: list[Row], vocabulary: Vocabulary) -> int:
-    """The index of the row with most known headers. Among equals it is the fullest, and then the first."""
-
-    def known_then_filled(index: int) -> tuple[int, int]:
-        cells = top_rows[index].cells
-        return vocabulary.count(cells), sum(cell != "" for cell in cells)
-
-    return max(range(len(top_rows)), key=known_then_filled)
-
-
-def _tidy_headers(row: Row) -> list[str]:
-    headers = [tidy(cell) for cell in row.cells]
-    while len(headers) > 1 and not headers[-1]:
-        headers.pop()
-    if len(headers) > limits.COLUMNS:
-        raise Problem("too_many_columns", limits.COLUMNS)
-    return headers
 
 
 def _collect_body(rows: Iterator[Row], header_count: int, recognised: Iterable[int], most_rows: int) -> Body:
     """Keep the recognised columns and any past the last header. Only a batch of rows is ever held in full."""
     row_numbers: list[np.ndarray] = [np.empty(0, dtype=int)]
     batches_at: dict[int, list[np.ndarray]] = {index: [_blanks(0)] for index in recognised}
-    rows_so_far = 0
+    rows_so_far, hidden = 0, []
     while batch := [_within_column_limit(row) for row in islice(rows, ROWS_AT_A_TIME)]:
         batch_columns = list(zip_longest(*(row.cells for row in batch), fillvalue=""))
         for index in range(header_count, len(batch_columns)):
@@ -93,16 +83,19 @@ def _collect_body(rows: Iterator[Row], header_count: int, recognised: Iterable[i
         if rows_so_far > most_rows or rows_so_far * len(batches_at) > limits.CELLS:
             raise Problem("too_many_rows", limits.ROWS)
         row_numbers.append(np.array([row.row_number for row in batch]))
+        hidden += [row.row_number for row in batch if row.hidden]
         for index, batches in batches_at.items():
             reaches_column = index < len(batch_columns)
             batches.append(_compact(batch_columns[index]) if reaches_column else _blanks(len(batch)))
-    return Body(np.concatenate(row_numbers), {index: np.concatenate(batches) for index, batches in batches_at.items()})
+    return Body(
+        np.concatenate(row_numbers), hidden, {index: np.concatenate(batches) for index, batches in batches_at.items()}
+    )
 
 
 def _within_column_limit(row: Row) -> Row:
     if len(row.cells) <= limits.COLUMNS:
         return row
-    return Row(row.row_number, row.cells[: limits.COLUMNS])
+    return Row(row.row_number, row.cells[: limits.COLUMNS], row.hidden)
 
 
 def _blanks(length: int) -> np.ndarray:
@@ -116,24 +109,42 @@ def _compact(cells: Sequence[str]) -> np.ndarray:
 
 
 def _totals_and_notes(body: Body, column_at: dict[int, str]) -> np.ndarray:
-    found = np.zeros(len(body.row_numbers), dtype=bool)
-    for index, column in column_at.items():
-        if column in COLUMNS_WITH_TOTALS:
-            found |= where_true(body.cells_at[index], lambda cell: TOTAL_OR_NOTE.fullmatch(cell.strip()))
-    return found
-
-
-def _repeated_headers(body: Body, headers: list[str], column_at: dict[int, str]) -> np.ndarray:
-    """The rows in which every recognised cell is empty or repeats its header."""
-    if not column_at:
+    """Also the rows with nothing in any recognised column. A row that has its exam number or department is data."""
+    index_of = {column: index for index, column in sorted(column_at.items(), reverse=True)}
+    main_index = next((index_of[column] for column in ("applicant", "department", "code") if column in index_of), None)
+    if main_index is None:
         return np.zeros(len(body.row_numbers), dtype=bool)
-    suspects = np.ones(len(body.row_numbers), dtype=bool)
+    main_cells = body.cells_at[main_index]
+    is_note = where_true(main_cells, _is_note)
+    # A total's count may stand under the exam numbers.
+    suspects = np.flatnonzero(
+        where_true(main_cells, lambda cell: not cell.strip() or (cell.isdigit() and len(cell) < 5))
+    )
+    is_empty = np.ones(len(suspects), dtype=bool)
+    for index, cells in body.cells_at.items():
+        is_note[suspects] |= where_true(cells[suspects], _is_note)
+        if index in column_at:
+            is_empty &= ~where_true(cells[suspects], str.strip)
+    is_note[suspects] |= is_empty
+    return is_note
+
+
+def _is_note(cell: str) -> bool:
+    return not cell.isdigit() and TOTAL_OR_NOTE.fullmatch(cell.strip()) is not None
+
+
+def _repeated_headers(body: Body, headers: list[str], column_at: dict[int, str], top_rows: list[Row]) -> np.ndarray:
+    """The rows in which every recognised cell is empty or repeats its header, or a title above it, as each page may."""
+    suspects = np.full(len(body.row_numbers), bool(column_at))
+    repeats_any = np.zeros(len(suspects), dtype=bool)
     for index in column_at:
+        above = {key(headers[index]), *(key(row.cells[index]) for row in top_rows if index < len(row.cells))} - {""}
         # Only the rows still suspected are tested, and after the first column those are few.
-        suspects[suspects] = _empty_or_header(body.cells_at[index][suspects], headers[index])
-    return suspects
+        repeats = where_true(body.cells_at[index][suspects], partial(_is_among, keys=above))
+        repeats_any[suspects] |= repeats
+        suspects[suspects] = repeats | (body.cells_at[index][suspects] == "")
+    return suspects & repeats_any
 
 
-def _empty_or_header(cells: np.ndarray, header: str) -> np.ndarray:
-    keys = {"", key(header)}
-    return where_true(cells, lambda cell: key(cell) in keys)
+def _is_among(cell: str, keys: set[str]) -> bool:
+    return not cell.isdigit() and key(cell) in keys

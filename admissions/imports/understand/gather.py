@@ -61,7 +61,7 @@ class _Gathering:
         if known.kind == Kind.MINISTRY:
             self._keep(self.programmes, table, departments.read_ministry_table(table))
         elif known.kind == Kind.PROGRAMMES:
-            self._keep(self.programmes, table, departments.read_programmes(table))
+            self._keep(self.programmes, table, departments.read_programmes(table, known.year))
         elif known.kind == Kind.QUOTAS:
             self._keep(self.quotas, table, departments.read_quotas(table, known.year))
         else:

@@ -5,7 +5,9 @@ from enum import StrEnum
 
 import pandas as pd
 
+from admissions.catalogue.names import key
 from admissions.imports.messages import Problem
+from admissions.imports.understand.cells import FLAGS
 from admissions.imports.understand.decisions import step_alone
 from admissions.imports.understand.headers import PER_CHOICE
 from admissions.imports.understand.records import QUOTA_COLUMNS
@@ -23,12 +25,11 @@ class Kind(StrEnum):
     MINISTRY = "ministry"
 
 
-KINDS_WITHOUT_YEAR = (Kind.PROGRAMMES, Kind.MINISTRY)
 REQUIRED_COLUMNS = {
     Kind.CHOICES: ("department",),
     Kind.PLACEMENTS: (),
     Kind.STEPS: (),
-    Kind.QUOTAS: ("department", "quota"),
+    Kind.QUOTAS: ("department",),
     Kind.PROGRAMMES: ("institution", "department"),
     Kind.MINISTRY: ("institution", "department"),
 }
@@ -42,8 +43,13 @@ def settle_enrolled_or_placement(table: Table) -> None:
         return
     beside_each_department = table.slot_count("enrolled") == table.slot_count("department")
     names_schools = any(WORD_FOR_SCHOOL.search(cell) for cell in pd.unique(table.columns["enrolled"][0]))
-    if names_schools or not beside_each_department:
+    says_yes_or_no = "department" in table and all(map(_is_yes_or_no, pd.unique(table.columns["enrolled"][0])))
+    if names_schools or not (beside_each_department or says_yes_or_no):
         table.columns["placement"] = table.columns.pop("enrolled")
+
+
+def _is_yes_or_no(cell: str) -> bool:
+    return not cell or key(cell) in FLAGS or step_alone(cell) is not None
 
 
 def kind_of(table: Table) -> Kind:
@@ -73,7 +79,7 @@ def _likely_kind(table: Table) -> Kind:
         return Kind.PROGRAMMES
     # A bare list of departments is a catalogue too, unless an unknown header might be the exam number or the quota.
     every_header_known = len(table.headers) == len(table.column_at)
-    if every_header_known and "year" not in table:
+    if every_header_known and ("year" not in table or "code" in table):
         return Kind.PROGRAMMES
     raise Problem("missing_column", "applicant / quota" if "department" in table else "applicant")
 
@@ -87,12 +93,12 @@ def _has_only_steps(table: Table) -> bool:
 
 
 def _check_repeats(table: Table, kind: Kind) -> None:
-    """A column about a choice comes once for each department column. A step's may, and every other comes once."""
+    """A column about a choice comes once for each department column, or a status once beside them all. Others come once."""
+    slots = table.slot_count("department") if kind == Kind.CHOICES else 1
     for column in table.columns:
-        is_repeated_step = column in STEP_COLUMNS and table.slot_count(column) > 1
-        is_per_choice = kind == Kind.CHOICES and (column in PER_CHOICE or is_repeated_step)
-        expected = table.slot_count("department") if is_per_choice else 1
-        if table.slot_count(column) > expected:
+        count = table.slot_count(column)
+        is_per_choice = column in PER_CHOICE or column in STEP_COLUMNS
+        if count > (slots if is_per_choice else 1) and column not in ("split", "pool_decision", "pool_position"):
             raise Problem("repeated_column", column)
-        if table.slot_count(column) < expected:
+        if is_per_choice and count < slots and (count > 1 or column in ("institution", "code")):
             raise Problem("repeated_column", "department")

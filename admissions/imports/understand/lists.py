@@ -15,7 +15,8 @@ SCHOOL = re.compile(
 FOREIGN_SCHOOL = re.compile(r"(?i)[^/]*?\b(?:universi\w+|college|institut\w+|polytechnic)\b.*?(?=$|\s+[-–—]\s|\s*/)")
 HARD_BREAK = re.compile(r"[\r\n;；|｜]+")
 SOFT_BREAK = re.compile(r"[、,，/\s]+")
-BULLET = re.compile(r"^(?:\d{1,2}[.、)）]|[(（]\d{1,6}[)）]|[•*])\s*")
+BULLET = re.compile(r"^(?:\d{1,2}[.、)）]|[(（]\d{1,5}[)）]|[•*])\s*")
+CODE_BEFORE_SCHOOL = re.compile(r"[(（]?(\d{6})[)）]?[\s\-－:：]*(?=[^\s\d\-－正備未落])")
 JOINTS = " -－–—/／:：,，_"  # what may stand between a school and its department
 OPENING_BRACKETS = "(（"
 BRACKETS = "()（）"
@@ -49,6 +50,7 @@ class ListReader:
     def choices(self, cell: str) -> tuple[ListedChoice, ...]:
         found: list[ListedChoice] = []
         school = ""  # one that still waits for its department, which may be on the next line
+        code = ""  # it is put back before the department's name
         for part in self._parts(cell):
             bare_part = part.strip(JOINTS + BRACKETS)
             if found and not school and decisions.is_result(bare_part):
@@ -56,12 +58,14 @@ class ListReader:
                 found[-1] = found[-1]._replace(**{name: value for name, value in said.items() if value is not None})
                 continue
             if not school:
+                if match := CODE_BEFORE_SCHOOL.match(part):
+                    code, part = f"{match[1]} ", part[match.end() :]
                 school = self._school_at_start(part)
                 part = part[len(school) :].lstrip(JOINTS)
             if part:
                 name, result = decisions.split_result(part)
-                found.append(ListedChoice(cells.text(school), cells.text(name) or "", *result))
-                school = ""
+                found.append(ListedChoice(cells.text(school), code + (cells.text(name) or ""), *result))
+                school = code = ""
         if school or any(decisions.is_result(choice.department) for choice in found):
             raise Problem("no_department")
         return tuple(found)
@@ -82,7 +86,8 @@ class ListReader:
 
     def _surely_starts_with_school(self, text: str) -> bool:
         """An unknown foreign name is not sure enough: it has spaces of its own, so it might start at any word."""
-        school = self._school_at_start(text)
+        code = CODE_BEFORE_SCHOOL.match(text)
+        school = self._school_at_start(text[code.end() :] if code else text)
         if not school:
             return False
         return school_key(school) in self.known_keys or SCHOOL.match(school) is not None

@@ -7,15 +7,19 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from admissions.catalogue.names import school_key
 from admissions.imports.messages import Problem
 from admissions.imports.understand import records, steps
-from admissions.imports.understand.cells import tidy
+from admissions.imports.understand.cells import BLANK, tidy
 from admissions.imports.understand.columns import Columns
 from admissions.imports.understand.lists import ListReader
 from admissions.imports.understand.tables import Table, spread_fields
 from admissions.models.steps import AFTER_PLACEMENT
 
-NOWHERE = re.compile(r"無|沒有|未獲?分發|未錄取|落榜|放棄|nowhere|not placed|unplaced", re.IGNORECASE)
+NOWHERE = re.compile(
+    r"無|沒有|未獲?分發|未錄取|無錄取|落榜?|放棄|沒有選擇志願|未選填(?:志願)?|未登記(?:志願)?|nowhere|not placed|unplaced",
+    re.IGNORECASE,
+)
 
 
 class Placement(NamedTuple):
@@ -35,7 +39,9 @@ def read_placements(table: Table, applicants: Columns, reader: ListReader, step_
     means_nowhere = pd.isna(found) & ~has_a_seat & ("placement" in table)
     placements = spread_fields(found, Placement._fields)
     return records.PLACEMENTS.conform(
-        table.records(**applicants, **placements, **their_steps, means_nowhere=means_nowhere)
+        table.records(
+            **applicants, **placements, **their_steps, code=np.full(table.row_count, None), means_nowhere=means_nowhere
+        )
     )
 
 
@@ -45,8 +51,14 @@ def _placement_cells(table: Table) -> np.ndarray:
     if "placement_school" not in table:
         return departments
     schools = table.columns["placement_school"][0]
-    joined = [f"{school}\n{department}".strip() for school, department in zip(schools, departments, strict=True)]
-    return np.array(joined, dtype=object)
+    return np.array(list(map(_in_one_cell, schools, departments)), dtype=object)
+
+
+def _in_one_cell(school: str, department: str) -> str:
+    """The department's cell may repeat the school, or the word for nowhere."""
+    if school_key(school) and school_key(department).startswith(school_key(school)):
+        return department
+    return "\n".join(cell for cell in (school, department) if not BLANK.fullmatch(tidy(cell)))
 
 
 def _placement(cell: str, reader: ListReader) -> Placement | None:

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from admissions.catalogue.traits import FORMER_SUBDOMAIN
 from admissions.models.steps import AFTER_PLACEMENT, BEFORE_DECISION, LISTING
 from modeling.frames import FrameSchema
 from modeling.market import TRAITS
 
 STEP_TYPES = dict.fromkeys([*BEFORE_DECISION, *AFTER_PLACEMENT], float)
 RESULT_COLUMNS = [*LISTING, "offered", "enrolled", *STEP_TYPES]
+CATALOGUE_COLUMNS = [*TRAITS, FORMER_SUBDOMAIN]
 QUOTA_COLUMNS = ["quota", "waitlist", "last_reached"]
 
 ANY_RECORD = FrameSchema(
@@ -23,19 +25,30 @@ ANY_RECORD = FrameSchema(
         "problem_value": object,  # what the message about it quotes
         "institution": object,  # names, as written
         "department": object,
+        "code": object,  # 校系代碼
+        "year": float,
     }
 )
 # `number` is always the exam number.
-ABOUT_APPLICANT = ANY_RECORD.extended(year=float, number=object, name=object, location=object)
-# `whole_list` marks the choices from a row that holds the applicant's whole list.
+ABOUT_APPLICANT = ANY_RECORD.extended(number=object, name=object, location=object)
+# `whole_list` marks the choices from a row that holds the applicant's whole list. One `beside_list` has no
+# department: it is a status that stands beside that list. `rank_kind` says that `position` is, or may be, an overall rank.
 CHOICES = ABOUT_APPLICANT.extended(
-    decision=object, position=float, pool=object, offered=float, enrolled=float, **STEP_TYPES, whole_list=bool
+    decision=object,
+    position=float,
+    pool=object,
+    offered=float,
+    enrolled=float,
+    **STEP_TYPES,
+    whole_list=bool,
+    beside_list=bool,
+    rank_kind=object,
 )
 # What is said about an applicant as a whole. `placed` is 1 with a department, 0 where the cell says nowhere, and
 # otherwise missing; `means_nowhere` marks the empty cells that count as nowhere. The steps came with no department.
 PLACEMENTS = ABOUT_APPLICANT.extended(placed=float, means_nowhere=bool, **STEP_TYPES)
-QUOTAS = ANY_RECORD.extended(year=float, pool=object, quota=float, waitlist=float, last_reached=float)
-PROGRAMMES = ANY_RECORD.extended(**dict.fromkeys(TRAITS, object))
+QUOTAS = ANY_RECORD.extended(pool=object, quota=float, waitlist=float, last_reached=float)
+PROGRAMMES = ANY_RECORD.extended(**dict.fromkeys(CATALOGUE_COLUMNS, object))
 
 
 @dataclass(frozen=True)
@@ -47,8 +60,15 @@ class Records:
     quotas: pd.DataFrame
     programmes: pd.DataFrame
 
+    def frames(self) -> tuple[pd.DataFrame, ...]:
+        return self.choices, self.placements, self.quotas, self.programmes
+
+    def of_years(self) -> tuple[pd.DataFrame, ...]:
+        """Those that are about a year."""
+        return self.choices, self.placements, self.quotas
+
     def years(self) -> list[int]:
         years: set[int] = set()
-        for records in (self.choices, self.placements, self.quotas):
+        for records in self.of_years():
             years.update(int(year) for year in records["year"].dropna().unique())
         return sorted(years)

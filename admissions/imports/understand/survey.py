@@ -1,17 +1,24 @@
 """Go through an upload's files: find each sheet's table, and tell its kind and its year."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from admissions.imports import limits
 from admissions.imports.message_log import MessageLog, Origin
 from admissions.imports.messages import Problem
 from admissions.imports.read.files import read_sheets
+from admissions.imports.read.sheets import Row
 from admissions.imports.understand import cells, kinds
 from admissions.imports.understand.find_table import find_table
 from admissions.imports.understand.headers import Vocabulary
 from admissions.imports.understand.kinds import Kind
+from admissions.imports.understand.reshape import reshape
 from admissions.imports.understand.tables import Table
-from admissions.models.previews import HeaderMeaning, SheetSummary
+from admissions.imports.understand.years import Years
+from admissions.models.previews import HeaderMeaning, SampleRow, SheetSummary, Understood, WrittenCell
+
+MOST_SAMPLED = 40  # sheets
 
 
 @dataclass(frozen=True)
@@ -33,13 +40,14 @@ class UnusedSheet:
 
 @dataclass
 class Survey:
-    """Add each file in turn. `tables` go on to the next step, and `sheets` tell the preview how each was taken."""
+    """Add each file in turn. `sheets` tell the preview how each was taken, by the id of its origin."""
 
     log: MessageLog
     vocabulary: Vocabulary
     stated_year: int | None
-    tables: list[KnownTable] = field(default_factory=list)
-    sheets: list[SheetSummary] = field(default_factory=list)
+    answers: Mapping[str, str]
+    sheets: dict[int, SheetSummary] = field(default_factory=dict)
+    _tables: list[KnownTable] = field(default_factory=list)
 
     def add_file(self, name: str, content: bytes) -> None:
         origin = self.log.new_origin(name)
@@ -67,7 +75,7 @@ class Survey:
             self.log.add("empty", origin=unused[-1].origin if unused else origin)
 
     def _rows_left(self) -> int:
-        return limits.ROWS - sum(sheet.rows for sheet in self.sheets)
+        return limits.ROWS - sum(sheet.rows for sheet in self.sheets.values())
 
     def _account_for(self, unused: list[UnusedSheet], file_has_table: bool) -> None:
         for sheet in unused:
@@ -77,24 +85,32 @@ class Survey:
                 self._add_table(sheet.table)  # to be refused, with its headers on offer for mapping
 
     def _add_table(self, table: Table) -> None:
-        origin = table.origin
-        headers = _header_meanings(table)
+        origin, headers, rows = table.origin, _header_meanings(table), table.row_count
+        reshape(table, self.answers)
         kind = self._tell_kind(table)
-        kind_name = kind.value if kind else ""
-        self.sheets.append(SheetSummary(origin.file, origin.sheet, table.row_count, kind_name, headers))
+        from_name = tuple(Understood(*pair) for pair in table.from_sheet_name.items())
+        samples = tuple(_sample(table, row) for row in table.first_rows) if len(self.sheets) < MOST_SAMPLED else ()
+        self.sheets[origin.id] = SheetSummary(
+            origin.file, origin.sheet, rows, kind.value if kind else "", headers, from_name, samples
+        )
         if kind is None:
             return
-        year = cells.year_in_name(origin.sheet) or cells.year_in_name(origin.file) or self.stated_year
-        if year is None and "year" not in table and kind not in kinds.KINDS_WITHOUT_YEAR:
-            self.log.add("no_year", origin=origin)
-            return
-        self.tables.append(KnownTable(table, kind, year))
+        self._tables.append(KnownTable(table, kind, year=None))
 
         ignored_headers = [meaning.header for meaning in headers if not meaning.column]
         if ignored_headers and kind != Kind.MINISTRY:  # the Ministry's tables always have many
             self.log.add("ignored_columns", ", ".join(ignored_headers), origin)
-        for row_number in table.ignored_row_numbers:
-            self.log.add("ignored_row", origin=origin, row=row_number)
+        for code, row_numbers in [("ignored_row", table.ignored_row_numbers), ("hidden_row", table.hidden_row_numbers)]:
+            for row_number in row_numbers:
+                self.log.add(code, origin=origin, row=row_number)
+
+    def take_tables(self) -> list[KnownTable]:
+        """Those whose year is known, or that need none. The survey lets go of them."""
+        tables, self._tables = self._tables, []
+        needs_year = [known for known in tables if _needs_a_year(known)]
+        years = Years([known.table.origin for known in needs_year], self.stated_year, self.answers, self.log)
+        dated = [replace(known, year=year) for known in needs_year if (year := years.of(known.table.origin))]
+        return [known for known in tables if not _needs_a_year(known)] + dated
 
     def _tell_kind(self, table: Table) -> Kind | None:
         kinds.settle_enrolled_or_placement(table)
@@ -103,6 +119,20 @@ class Survey:
         except Problem as problem:
             self.log.add_problem(problem, table.origin)
             return None
+
+
+def _needs_a_year(known: KnownTable) -> bool:
+    """A catalogue needs one only for its codes."""
+    is_timeless = known.kind == Kind.MINISTRY or (known.kind == Kind.PROGRAMMES and "code" not in known.table)
+    return not is_timeless and "year" not in known.table
+
+
+def _sample(table: Table, row: Row) -> SampleRow:
+    pairs = zip_longest(table.headers, row.cells[: limits.COLUMNS], fillvalue="")
+    return SampleRow(
+        row.row_number,
+        tuple(WrittenCell(header, cells.tidy(cell)[: limits.TEXT]) for header, cell in pairs if cell.strip()),
+    )
 
 
 def _header_meanings(table: Table) -> tuple[HeaderMeaning, ...]:

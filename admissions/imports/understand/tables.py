@@ -1,13 +1,15 @@
 """A sheet's recognised columns, and reading them while noting which rows cannot be read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from admissions.imports.message_log import Origin
 from admissions.imports.messages import Problem
+from admissions.imports.read.sheets import Row
 
 # Gives a cell's value, or raises Problem.
 CellReader = Callable[[str], object]
@@ -23,11 +25,14 @@ class Table:
 
     origin: Origin
     headers: list[str]
-    column_at: dict[int, str]  # our name for each recognised header, by its index
+    indexes_of: dict[str, list[int]]  # of the headers that mean each of our columns
     columns: dict[str, list[np.ndarray]]
-    unheaded: list[np.ndarray]  # the cells to the right of the last header
+    unheaded: dict[int, np.ndarray]  # the cells to the right of the last header, by their index
     row_numbers: np.ndarray
     ignored_row_numbers: list[int]  # of totals and notes
+    hidden_row_numbers: list[int]
+    first_rows: list[Row]
+    from_sheet_name: dict[str, str] = field(default_factory=dict)  # by column
     problems: np.ndarray = field(init=False)  # the code of the first problem in each row, or None
     problem_values: np.ndarray = field(init=False)
 
@@ -37,6 +42,18 @@ class Table:
 
     def __contains__(self, column: str) -> bool:
         return column in self.columns
+
+    @cached_property
+    def column_at(self) -> dict[int, str]:
+        """Our name for each recognised header, by its index."""
+        return {index: column for column, indexes in self.indexes_of.items() for index in indexes}
+
+    def take(self, rows: np.ndarray) -> None:
+        """Keep these rows, which may repeat."""
+        self.columns = {column: [cells[rows] for cells in slots] for column, slots in self.columns.items()}
+        self.unheaded = {index: cells[rows] for index, cells in self.unheaded.items()}
+        self.row_numbers, self.problems = self.row_numbers[rows], self.problems[rows]
+        self.problem_values = self.problem_values[rows]
 
     @property
     def row_count(self) -> int:
@@ -73,7 +90,7 @@ class Table:
 
     def mark_extra_cells(self) -> None:
         """Cells past the last header usually mean that a comma in a name has shifted the row."""
-        for cells in self.unheaded:
+        for cells in self.unheaded.values():
             self.mark(where_true(cells, str.strip), "extra_cells", cells)
 
     def records(self, **columns: np.ndarray) -> pd.DataFrame:
@@ -92,6 +109,11 @@ def where_true(cells: np.ndarray, test: Callable[[str], object]) -> np.ndarray:
     """Which cells pass a test. Equal cells are tested once."""
     which, distinct_cells = pd.factorize(cells)
     return np.array([bool(test(cell)) for cell in distinct_cells], dtype=bool)[which]
+
+
+def mapped(cells: np.ndarray, replacements: Mapping[str, str]) -> np.ndarray:
+    which, distinct_cells = pd.factorize(cells)
+    return np.array([replacements.get(cell, cell) for cell in distinct_cells], dtype=object)[which]
 
 
 def spread_fields(values: np.ndarray, fields: Sequence[str]) -> dict[str, np.ndarray]:

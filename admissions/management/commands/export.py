@@ -19,7 +19,7 @@ from admissions.runs.staleness import is_stale
 class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.description = _("Write CSV, from the published run or else the newest finished one.")
-        parser.add_argument("what", choices=["rankings", "forecast", "seats", "results", "choices"])
+        parser.add_argument("what", choices=["rankings", "forecast", "seats", "results", "choices", "quotas"])
         parser.add_argument("--method", choices=[method.value for method in TRAINABLE])
         base.add_run_arguments(parser)
 
@@ -35,10 +35,10 @@ class Command(base.Command):
             if (choices := exports.export_choices(year)).empty:
                 raise Refused(Job.Error.NO_APPLICANTS.label)
             return choices
-        if what == "results":
+        if what in ("results", "quotas"):
             if not Year.objects.filter(year=year).exists():
                 raise Refused(Job.Error.NO_APPLICANTS.label)
-            return exports.export_results(year)
+            return exports.export_results(year) if what == "results" else exports.export_quotas(year)
         run = max(base.finished_runs(year, run_id), key=lambda run: (run.published, method in run.methods))
         if what == "seats" and method not in (None, run.lead):
             raise Refused(_("Seats rests on the method that committees see first. Leave out --method."))

@@ -1,3 +1,4 @@
+import shlex
 from argparse import ArgumentParser
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,13 +9,16 @@ from django.utils.translation import gettext as _
 
 from admissions.core.errors import Refused
 from admissions.imports import uploads
-from admissions.imports.messages import ReadableMessage, spell_out
+from admissions.imports.messages import LEVEL_LABELS, ReadableMessage, spell_out
 from admissions.imports.read.files import SUFFIXES
+from admissions.imports.understand import cells
 from admissions.imports.understand.headers import COLUMNS
 from admissions.management import base
 from admissions.models import Job, Upload
-from admissions.models.previews import REMOVALS, Preview, UploadOptions, YearSummary
+from admissions.models.previews import AS_WRITTEN, REMOVALS, NewNames, Preview, Question, UploadOptions, YearSummary
 from admissions.operations import local
+from admissions.reports.problems import problem_table
+from admissions.reports.spreadsheets import to_csv
 
 # The option that answers a message.
 HINTS = {
@@ -58,7 +62,16 @@ class Command(base.Command):
             metavar="HEADER=COLUMN",
             help=_("remembered once loaded"),
         )
-        parser.add_argument("--preview", action="store_true", help=_("say what would change, and change nothing"))
+        parser.add_argument(
+            "--answer",
+            type=unicode_text,
+            action="append",
+            default=[],
+            metavar="WRITTEN=MEANING",
+            help=_("what a name or a word means; remembered once loaded"),
+        )
+        parser.add_argument("--preview", action="store_true", help=_("show what was understood, and change nothing"))
+        parser.add_argument("--problems", type=Path, metavar="FILE", help=_("write every problem row there, as CSV"))
 
     def run(self, **options: Any) -> None:
         upload_options = UploadOptions(
@@ -69,14 +82,19 @@ class Command(base.Command):
             overwrite=options["overwrite_corrections"],
             partial_intake=options["partial"],
             headers=_mapped_headers(options["map"]),
+            answers=_answers(options["answer"]),
         )
         with ExitStack() as stack:
             files = []
             for path in options["paths"]:
-                files += [File(stack.enter_context(found.open("rb"))) for found in _files_at(path)]
+                files += [File(stack.enter_context(found.open("rb"))) for found in self.files_at(path)]
             upload = uploads.receive(files, upload_options, owner="", confirmed=not options["preview"])
         try:
             self.wait_for(upload)
+            if options["problems"]:
+                options["problems"].write_text(to_csv(problem_table(upload)), encoding="utf-8-sig")
+            if options["preview"] and upload.preview:
+                self.write_sheets(upload.preview)
             self.report(upload)
         finally:
             uploads.abandon(upload)  # unless it was imported: nobody will come back to answer a command's preview
@@ -99,21 +117,62 @@ class Command(base.Command):
         assert preview is not None
         messages = spell_out(preview)
         for message in messages:
-            self.say_message(message)
-        if any(message.level == "error" for message in messages):
+            self.say_message(message, preview)
+        if any(message.level in ("error", "question") for message in messages):
             raise Refused(_("Nothing was imported."))
         if preview.blocked:
             raise Refused(_("Nothing was imported. Mend these rows, or load the rest with --skip-conflicts."))
+        self.say_new_names(preview.new)
         self.write_counts(preview)
 
-    def say_message(self, message: ReadableMessage) -> None:
-        labels = {"error": _("Error"), "conflict": _("Conflict"), "note": _("Note")}
-        hint = f" ({HINTS[message.code]})" if message.code in HINTS else ""
+    def say_message(self, message: ReadableMessage, preview: Preview) -> None:
+        questions = {question.written: question for question in preview.questions if question.code == message.code}
         for example in message.examples:
-            parts = [labels[message.level], example.where, example.text + hint]
+            hint = _how_to_answer(questions[example.value]) if example.value in questions else HINTS.get(message.code)
+            parts = [
+                str(LEVEL_LABELS[message.level]),
+                example.where,
+                f"{example.text} ({hint})" if hint else example.text,
+            ]
             self.say(": ".join(part for part in parts if part))
         if message.more:
-            self.say(_("and %(number)s more like it") % {"number": message.more})
+            self.say(_("and %(number)s more like it") % {"number": message.more} + " (--problems FILE)")
+
+    def say_new_names(self, new: NewNames) -> None:
+        labelled = {
+            _("New departments of ours"): new.departments,
+            _("New extra quotas"): new.pools,
+            _("New schools"): new.schools,
+        }
+        for label, names in labelled.items():
+            if names:
+                self.say(f"{label}: {', '.join(names)}")
+
+    def write_sheets(self, preview: Preview) -> None:
+        write = self.stdout.write
+        for sheet in preview.sheets:
+            write(f"{f'{sheet.file} {sheet.sheet}'.strip()}: {sheet.kind or 'not understood'}, {sheet.rows} rows")
+            for meaning in sheet.headers:
+                write(f"  {meaning.header} -> {meaning.column or 'not used'}")
+            for each in sheet.from_name:
+                write(f"  the sheet's name -> {each.column}")
+            for sample in sheet.samples:
+                write(f"  row {sample.row}: {' | '.join(cell.text for cell in sample.written)}")
+                for record in sample.understood:
+                    write(f"    {' '.join(f'{each.column}={each.value}' for each in record)}")
+
+    def files_at(self, path: Path) -> list[Path]:
+        """A folder stands for the tables directly in it, without the lock files that office programs leave."""
+        if not path.is_dir():
+            return [path]
+        entries = sorted(path.iterdir())
+        for entry in entries:
+            if not _is_table(entry):
+                text = _("This is a folder, a hidden file, or no CSV, XLSX, XLS or ODS file, and is not loaded.")
+                self.say(f"{LEVEL_LABELS['note']}: {cells.tidy(entry.name)}: {text}")
+        if not (tables := list(filter(_is_table, entries))):
+            raise Refused(_("%(path)s holds no CSV, XLSX, XLS or ODS file.") % {"path": path})
+        return tables
 
     def write_counts(self, preview: Preview) -> None:
         catalogue = preview.catalogue
@@ -154,14 +213,22 @@ def _mapped_headers(entries: list[str]) -> dict[str, str]:
     return columns_by_header
 
 
-def _files_at(path: Path) -> list[Path]:
-    """A folder stands for the tables directly in it, without the lock files that office programs leave."""
-    if not path.is_dir():
-        return [path]
-    tables = [entry for entry in sorted(path.iterdir()) if _is_table(entry)]
-    if not tables:
-        raise Refused(_("%(path)s holds no CSV, XLSX, XLS or ODS file.") % {"path": path})
-    return tables
+def _answers(entries: list[str]) -> dict[str, str]:
+    answers = {written: meaning for written, _equals, meaning in (entry.rpartition("=") for entry in entries)}
+    if "" in answers:
+        raise Refused(_("--answer takes WRITTEN=MEANING."))
+    return answers
+
+
+def _how_to_answer(question: Question) -> str:
+    meanings = {
+        "which_year": question.likely,
+        "which_school": (*question.likely, AS_WRITTEN),
+        "which_department": (*(question.likely or ["DEPARTMENT"]), AS_WRITTEN),
+        "whose_results": (AS_WRITTEN,),
+    }.get(question.code, ["|".join(filter(None, question.others))])
+    options = [f"--answer {shlex.quote(f'{question.written}={meaning}')}" for meaning in meanings]
+    return ", ".join(["--map HEADER="] * (question.code == "whose_results") + options)
 
 
 def _is_table(path: Path) -> bool:

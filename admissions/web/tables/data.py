@@ -7,21 +7,18 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from admissions.models import Department, Source, Upload
-from admissions.models.previews import SheetSummary
 from admissions.reports.years import DepartmentStatus, YearStatus
 from admissions.web import formatting
 from admissions.web.formatting import NOTHING, tag
 from admissions.web.tables.base import (
     ActorColumn,
     Column,
-    LabelColumn,
     NumberColumn,
     Table,
     TimeColumn,
     link_to,
     link_to_department,
 )
-from admissions.web.wording import FILE_KINDS
 
 LONGEST_FILE_NAMES = 70
 
@@ -72,15 +69,6 @@ class UploadsTable(Table):
 
     def render_state(self, value: str, record: Upload) -> str:
         return tag(record.get_state_display(), value)
-
-
-class SheetsTable(Table):
-    file = Column(_("File"))
-    kind = LabelColumn(_("Read as"), labels=FILE_KINDS)
-    row_count = NumberColumn(_("Rows"), "rows")
-
-    def render_file(self, value: str, record: SheetSummary) -> str:
-        return f"{value} {record.sheet}"
 
 
 class ApplicantsTable(Table):

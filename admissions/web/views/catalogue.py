@@ -8,10 +8,14 @@ from django.db.models import Count, Model
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from admissions.catalogue import review, taiwan
 from admissions.catalogue.names import key
+from admissions.imports.messages import Problem
+from admissions.imports.understand import cells
 from admissions.models import Applicant, Department, Institution, Link, Place, Source
+from admissions.web.formatting import subdomain_name
 from admissions.web.forms import ChangesOnly, refusals_shown_on, status_of, typed_text
 from admissions.web.guards import Request, for_office
 from admissions.web.queries import integer_param, requested_page
@@ -21,7 +25,7 @@ from modeling.market import TRAITS
 
 Row = TypeVar("Row", bound=Model)
 TO_REVIEW = (Source.INFERRED, Source.UNKNOWN)
-FREE_TEXT_TRAITS = ("college", "domain", "subdomain", "city")
+FREE_TEXT_TRAITS = ("college", "city")
 SUGGESTIONS_ON_A_PAGE = 25
 
 
@@ -52,14 +56,29 @@ def departments(request: Request) -> HttpResponse:
 
 
 class TraitsForm(ChangesOnly):
+    """The domain is not here, since it follows the subdomain."""
+
+    subdomain = forms.ChoiceField(label=gettext_lazy("Subdomain"), required=False)
+
     class Meta:
         model = Department
-        fields = TRAITS
+        fields = tuple(trait for trait in TRAITS if trait != "domain")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name in FREE_TEXT_TRAITS:
             self.fields[name].widget.attrs["list"] = f"known-{name}"
+        # A catalogue of the office's own may have other subdomains than the Ministry's.
+        catalogued = Department.objects.filter(source=Source.CATALOGUE).values_list("subdomain", flat=True).distinct()
+        codes = sorted({"", *taiwan.SUBDOMAINS, *catalogued, self.instance.subdomain})
+        subdomain: Any = self.fields["subdomain"]
+        subdomain.choices = [(code, subdomain_name(code)) for code in codes]
+
+    def clean_city(self) -> str:
+        try:
+            return cells.city(self.cleaned_data["city"]) or ""
+        except Problem as problem:
+            raise forms.ValidationError(Problem(problem.code, self.cleaned_data["city"]).text) from None
 
 
 def _known_values(trait: str) -> list[str]:

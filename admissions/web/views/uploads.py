@@ -1,24 +1,28 @@
 """Upload, preview, confirm."""
 
 from django import forms
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRefresh
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from admissions.imports import examples, uploads
+from admissions.accounts import audit
+from admissions.imports import examples, memory, uploads
 from admissions.imports.messages import spell_out
 from admissions.imports.read.files import SUFFIXES
 from admissions.imports.understand.headers import COLUMNS
 from admissions.jobs import queue
-from admissions.models import Upload
+from admissions.models import Answer, HeaderAlias, Upload
 from admissions.models.previews import REMOVALS, Preview, UploadOptions
+from admissions.reports.problems import problem_table
 from admissions.web.downloads import download, fit_to_upload
-from admissions.web.forms import YearField
+from admissions.web.forms import YearField, typed_text
 from admissions.web.guards import Request, for_office
-from admissions.web.tables.data import SheetsTable
+from admissions.web.queries import integer_param
+from admissions.web.questions import asked_questions, given_answers
 from admissions.web.wording import FILE_KINDS
 
 
@@ -36,8 +40,8 @@ class UploadForm(forms.Form):
     partial_intake = forms.BooleanField(required=False)
     remove = forms.ChoiceField(choices=[(name, name) for name in REMOVALS], required=False)
 
-    def options(self, headers: dict[str, str] | None = None) -> UploadOptions:
-        return UploadOptions(**self.cleaned_data, headers=headers or {})
+    def options(self) -> UploadOptions:
+        return UploadOptions(**self.cleaned_data)
 
 
 class NewUploadForm(UploadForm):
@@ -65,6 +69,7 @@ def upload(request: Request, upload_id: int) -> HttpResponse:
         "stalled": upload.busy and queue.stalled(upload.jobs.all()),
         "form": form,
         "headers": columns.items(),
+        "questions": asked_questions(upload),
     }
     return render(request, "data/upload.html", context | (_preview_context(upload.preview) if upload.preview else {}))
 
@@ -75,7 +80,6 @@ def _preview_context(preview: Preview) -> dict[str, object]:
         "findings": findings,
         "levels": {message.level for message in findings},
         "codes": {message.code for message in findings},
-        "sheets_table": SheetsTable(preview.sheets),
         "has_absent": any(year.absent.choices or year.absent.applicants for year in preview.years),
         "columns": COLUMNS.items(),
     }
@@ -101,11 +105,38 @@ def _answer_preview(request: Request, upload: Upload, form: UploadForm, columns:
     """Confirming with changed options previews again: nobody imports what they have not seen."""
     shown = _columns_by_header(upload.preview)
     remapped = {header: column for header, column in columns.items() if column != shown[header]}
-    options = form.options(upload.options.headers | remapped)
+    options = replace(
+        form.options(), headers=upload.options.headers | remapped, answers=given_answers(upload, request.POST)
+    )
     if "confirm" in request.POST and options == upload.options:
         uploads.confirm(upload, request.user.email)
     else:
         uploads.recheck(upload, options)
+
+
+@for_office
+def problems(request: Request, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(Upload, id=upload_id)
+    audit.record(request.user.email, audit.Action.DOWNLOADED, "problems", upload=upload)
+    return download(f"{_('Problem rows')} {upload.id}", "csv", {"": problem_table(upload)})
+
+
+@for_office
+def remembered(request: Request) -> HttpResponse:
+    if "answer" in request.POST or "alias" in request.POST:
+        rows = Answer.objects if "answer" in request.POST else HeaderAlias.objects
+        row = rows.filter(id=integer_param(request, "answer") or integer_param(request, "alias") or 0).first()
+        if row:  # or else a colleague has just forgotten it
+            meaning = None if "forget" in request.POST else typed_text(request.POST.get("meaning", ""))
+            memory.change(row, meaning, request.user.email)
+            messages.success(request, _("Saved. It holds from the next upload."))
+        return redirect("remembered")
+    context = {
+        "answers": Answer.objects.order_by("written"),
+        "aliases": HeaderAlias.objects.order_by("header", "id"),
+        "columns": COLUMNS.items(),
+    }
+    return render(request, "data/remembered.html", context)
 
 
 @for_office

@@ -24,7 +24,7 @@ OUTPUTS = "standard-errors ranking-download api-ranking api-workings api-forecas
 DEPARTMENT = f"""{OUTPUTS} ranking applicant workings trust planner compare plan plan-download plan-forecast plan-delete rivals rivals-download
     api-applicant api-rivals api-plans api-try-plan api-plan"""
 OFFICE = """year undo anonymise quotas applicants choices-download year-rivals year-rivals-download seats calls results seats-download
-    calls-download results-download data edit-applicant erase merit-first uploads upload template catalogue catalogue-department places
+    calls-download results-download data edit-applicant erase merit-first uploads upload upload-problems remembered api-upload-problems template catalogue catalogue-department places
     links runs run run-paper run-backtest run-outcome run-download api-upload-list api-upload-detail api-upload-confirm api-upload-abandon
     api-upload-undo api-run-list api-run-detail api-run-paper api-run-outcome api-year-rivals api-seats api-calls api-results"""
 ADMIN = """publish cancel run-delete people person password-links password-links-download log api-run-publish

@@ -31,7 +31,7 @@ def test_a_patch_changes_only_the_options_that_it_sends(university, visit, encod
         "multipart": (encode_multipart(BOUNDARY, {"institution": "Us"}), MULTIPART_CONTENT),
     }[encoding]
     answer = visit(university.office).patch(f"/api/uploads/{upload.id}/", body, content_type)
-    assert answer.json()["options"] == options | {"institution": "Us", "partial_intake": False}
+    assert answer.json()["options"] == options | {"institution": "Us", "partial_intake": False, "answers": {}}
 
 
 def test_saving_a_plan_while_one_of_its_applicants_is_erased(university):

@@ -88,7 +88,9 @@ def test_a_correction_by_hand_survives_until_overwriting_is_asked_for():
 
 
 def test_undo_restores_the_year_but_keeps_later_corrections(first):
-    second = load({"2024.csv": HEAD + "1,Us,Law,waitlisted,2,1\n3,Us,Art,accepted,1,\n"}, remove="year")
+    second = load(
+        {"2024.csv": HEAD + "1,Us,Law,waitlisted,2,1\n3,Us,Art,accepted,1,\n"}, remove="year", answers={"Art": "new"}
+    )
     with pytest.raises(Refused, match="latest"):
         undo(2024, first.id, "")
     by_hand(Quota.objects.get(), quota=12)
@@ -97,7 +99,7 @@ def test_undo_restores_the_year_but_keeps_later_corrections(first):
 
 
 def test_a_snapshot_states_its_format_and_one_from_before_formats_is_still_undone():
-    second = load({"2024.csv": HEAD + "3,Us,Art,accepted,1,\n"})
+    second = load({"2024.csv": HEAD + "3,Us,Art,accepted,1,\n"}, answers={"Art": "new"})
     assert json.loads(zlib.decompress(Undo.objects.get().snapshot))["format"] == formats.FORMAT_VERSION
     law_id = own_choice().department_id
     unversioned = {
@@ -139,7 +141,7 @@ def test_a_preview_writes_nothing_and_is_shown_again_if_the_data_moves():
 def test_a_crash_while_writing_leaves_nothing_behind(monkeypatch):
     insert = bulk.insert
     monkeypatch.setattr(bulk, "insert", lambda model, rows: 1 / 0 if model is Quota else insert(model, rows))
-    assert send({"2024.csv": HEAD + "9,Us,Art,accepted,1,\n"}).state == "failed"
+    assert send({"2024.csv": HEAD + "9,Us,Law,accepted,1,\n"}).state == "failed"
     assert (stored(), UploadFile.objects.count()) == (BEFORE, 0)
 
 

@@ -214,4 +214,4 @@ def test_a_zip_that_is_no_workbook_is_refused():
         with zipfile.ZipFile(buffer, "w") as archive:
             archive.writestr("a.csv", joined())
 
-    assert "unreadable" in found(send({"113.zip": saved(write)}))
+    assert "zip_archive" in found(send({"113.zip": saved(write)}))

@@ -82,9 +82,21 @@ def test_placements_that_nobody_has_filled_in_say_nothing():
     assert stored() == EXPECTED
 
 
-def test_a_placement_off_the_list_is_a_conflict():
+def test_a_placement_off_the_list_adds_a_rivals_choice_but_not_one_of_ours():
     lists()
-    assert found(send({"113.csv": "考號,統一分發校系\n1,遠帆科技大學電子工程系"})) == {"placed_off_list": [2]}
+    assert found(load({"113.csv": "考號,統一分發校系\n1,遠帆科技大學電子工程系"})) == {"placement_added": [2]}
+    assert "1,電子工程系,1" in stored(columns="applicant department enrolled")
+    load({"113.csv": "考號,學校,學系\n4,晴川大學,法律學系"}, answers={"法律學系": "new"})
+    assert found(send({"113.csv": "考號,統一分發校系\n2,晴川大學法律學系"}))["placed_off_list"] == [2]
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_a_joint_degree_that_is_named_after_its_partner_stays_ours(together):
+    name = "北國極光大學商學雙學士學位學程"
+    files = [{"113 lists.csv": f"考號,學校,學系\n1,晴川大學,{name}"}, {"113 placed.csv": f"考號,分發校系\n1,{name}"}]
+    for upload in [files[0] | files[1]] if together else files:
+        load(upload, institution="晴川大學")
+    assert stored(columns="institution department enrolled") == [f"晴川大學,{name},1"]
 
 
 def test_our_own_decisions_need_no_school():
@@ -106,7 +118,6 @@ def test_a_mapped_header_is_remembered_only_once_it_has_loaded():
     ("name", "options", "code"),
     [
         ("lists.csv", {"institution": "晴川大學"}, "no_year"),
-        ("113.csv", {"institution": "晴川大學", "year": 2020}, "other_year"),
         ("113.csv", {}, "no_institution"),
         ("113.csv", {"institution": "晴天大學"}, "nobody"),
     ],

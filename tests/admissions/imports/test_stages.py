@@ -9,7 +9,20 @@ from admissions import imports
 
 FOLDER = Path(imports.__file__).parent
 SHARED = {"limits", "messages", "message_log"}
-STAGES = ["read", "understand", "check", "merge", "snapshots", "proposal", "preview", "write", "undo", "uploads"]
+STAGES = [
+    "read",
+    "understand",
+    "check",
+    "merge",
+    "snapshots",
+    "memory",
+    "samples",
+    "proposal",
+    "preview",
+    "write",
+    "undo",
+    "uploads",
+]
 
 
 def parts_imported_by(stage):

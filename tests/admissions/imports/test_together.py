@@ -16,22 +16,22 @@ def test_another_upload_adds_a_department_while_this_one_is_being_read():
 
     def meanwhile(_share):
         while others:
-            load(others.pop())
+            load(others.pop(), answers={"Art": "new"})
 
     files = [InputFile("2024.csv", f"{HEADER}1,Us,Music".encode())]
-    [year] = build_preview(propose(files, 1, UploadOptions(remove="year"), meanwhile)).years
+    [year] = build_preview(propose(files, 1, UploadOptions(remove="year", answers={"Music": "new"}), meanwhile)).years
     assert sorted(year.removed) == ["1 Us Law", "2 Us Art"]
 
 
 def test_the_limit_on_an_applicants_choices_counts_the_stored_ones():
     def choices(names):
-        return {"2024.csv": HEADER + "".join(f"1,Us,D{name}\n" for name in names)}
+        return {"2024.csv": HEADER + "1,Us,Law\n" + "".join(f"1,Rival,D{name}\n" for name in names)}
 
-    load(choices(range(limits.CHOICES)), institution="Us")
-    assert found(send(choices(["one more"]))) == {"list_grew_too_long": [2]}
+    load(choices(range(limits.CHOICES - 1)), institution="Us")
+    assert found(send(choices(["one more"]))) == {"list_grew_too_long": [2, 3]}
     assert Choice.objects.count() == limits.CHOICES
     load(choices(["one more"]), remove="lists")
-    assert Choice.objects.count() == 1
+    assert Choice.objects.count() == 2
 
 
 def test_a_wait_list_is_not_stored_for_a_quota_whose_row_was_skipped():

@@ -106,7 +106,10 @@ def test_seats_leaves_no_department_out_and_marks_a_quota_that_it_assumed(univer
     last_years, quota.quota = quota.quota, None
     corrections.correct(2026, [(quota, ["quota"])], "")
     lists = f"applicant,institution,department\nlate,{synthetic.OURS},Late"
-    load({"2026 quotas.csv": "department,quota\nEmpty,7\nLate,3", "2026 lists.csv": lists})
+    load(
+        {"2026 quotas.csv": "department,quota\nEmpty,7\nLate,3", "2026 lists.csv": lists},
+        answers={"Empty": "new", "Late": "new"},
+    )
     seats = export_seats(university.run).set_index("department")
     assert seats.loc[university.mine.name, ["quota", "quota_assumed"]].tolist() == [last_years, 1]
     assert seats.loc["Empty", ["quota", "basis", "expected", "risk"]].tolist() == [7, "no_applicants", 0, 1]
