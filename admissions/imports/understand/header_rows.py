@@ -27,17 +27,23 @@ def find_header(top_rows: list[Row], vocabulary: Vocabulary) -> Header:
     header = Header(rows[best], best)
     if best + 1 < len(rows) and _is_lower_half(rows[best + 1], vocabulary):
         joined = _joined(rows[best], rows[best + 1], vocabulary)
-        if vocabulary.count(joined) > vocabulary.count(rows[best]):
+        if _says_more(joined, rows[best], vocabulary):
             header = Header(joined, best + 1)
     if header.last_index == best > 0 and sum(map(bool, rows[best - 1])) > 1:  # a title has only one cell
         joined = _joined(rows[best - 1], rows[best], vocabulary)
-        if vocabulary.count(joined) > vocabulary.count(rows[best]):
+        if _says_more(joined, rows[best], vocabulary):
             header = Header(joined, best)
     while len(header.cells) > 1 and not header.cells[-1]:
         header.cells.pop()
     if len(header.cells) > limits.COLUMNS:
         raise Problem("too_many_columns", limits.COLUMNS)
     return header
+
+
+def _says_more(joined: list[str], alone: list[str], vocabulary: Vocabulary) -> bool:
+    """It has more of our columns, or as many but others: those under 統一分發 are not the choice's."""
+    together, apart = set(vocabulary.columns(joined)), set(vocabulary.columns(alone))
+    return together != apart and len(together) >= len(apart)
 
 
 def _is_lower_half(cells: list[str], vocabulary: Vocabulary) -> bool:

@@ -16,7 +16,8 @@ FOREIGN_SCHOOL = re.compile(r"(?i)[^/]*?\b(?:universi\w+|college|institut\w+|pol
 HARD_BREAK = re.compile(r"[\r\n;；|｜]+")
 SOFT_BREAK = re.compile(r"[、,，/\s]+")
 BULLET = re.compile(r"^(?:\d{1,2}[.、)）]|[(（]\d{1,5}[)）]|[•*])\s*")
-CODE_BEFORE_SCHOOL = re.compile(r"[(（]?(\d{6})[)）]?[\s\-－:：]*(?=[^\s\d\-－正備未落])")
+LEADING_CODE = re.compile(r"^[(（]?(\d{6})[)）]?[\s\-－:：]*")
+CODE_BEFORE_SCHOOL = re.compile(LEADING_CODE.pattern + r"(?=[^\s\d\-－正備未落])")
 JOINTS = " -－–—/／:：,，_"  # what may stand between a school and its department
 OPENING_BRACKETS = "(（"
 BRACKETS = "()（）"
@@ -93,6 +94,7 @@ class ListReader:
         return school_key(school) in self.known_keys or SCHOOL.match(school) is not None
 
     def _has_department(self, part: str) -> bool:
+        part = LEADING_CODE.sub("", part)
         after_school = part[len(self._school_at_start(part)) :]
         return after_school.strip(JOINTS) != ""
 

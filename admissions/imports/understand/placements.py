@@ -56,6 +56,8 @@ def _placement_cells(table: Table) -> np.ndarray:
 
 def _in_one_cell(school: str, department: str) -> str:
     """The department's cell may repeat the school, or the word for nowhere."""
+    if NOWHERE.fullmatch(tidy(school)) and NOWHERE.fullmatch(tidy(department)):
+        return department
     if school_key(school) and school_key(department).startswith(school_key(school)):
         return department
     return "\n".join(cell for cell in (school, department) if not BLANK.fullmatch(tidy(cell)))

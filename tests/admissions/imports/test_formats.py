@@ -1,7 +1,6 @@
 """However a file was saved, it gives the same data as a clean one, or says what is wrong and where."""
 
 import gzip
-import io
 import zipfile
 
 import openpyxl
@@ -16,6 +15,7 @@ from admissions.imports.read.files import read_sheets
 from admissions.imports.read.text import decode
 from admissions.models import Applicant, Choice, Department, UploadFile
 from tests.support.office import found, load, send, stored
+from tests.support.workbooks import saved
 
 ROWS = [
     ["准考證號", "姓名", "學校名稱", "學系名稱", "甄試結果", "是否就讀"],
@@ -44,11 +44,6 @@ MESSY = [
 
 def joined(rows=ROWS, separator=",", end="\n"):
     return "".join(separator.join(f'"{cell}"' if separator in cell else cell for cell in row) + end for row in rows)
-
-
-def saved(save):
-    save(buffer := io.BytesIO())
-    return buffer.getvalue()
 
 
 def xlsx(rows=ROWS, last_row=None):
