@@ -20,6 +20,7 @@ from benchmarks.common import header, installation, measure, row
 from tests.support.stack import Seatwise, Services, wait_for
 
 USERS, PAUSE, LONGEST = 100, 3.0, 120
+EXPORTS = ("rankings", "choices", "forecast", "seats", "quotas")
 SETUP = """
 import json
 from django.db.models import Count
@@ -145,7 +146,7 @@ def sweep(source: str) -> None:
         row("the middle one", "", f"{np.median([median for _, median in timings.values()]):.0f} ms")
         header(f"{source}: command", "time", "largest process")
         commands: list[list[object]] = [
-            ["export", what, "--year", found["year"]] for what in ("rankings", "choices", "forecast")
+            ["export", what, "--year", found["year"]] for what in EXPORTS
         ]
         commands += [
             ["publish", "--year", found["year"]],
