@@ -145,9 +145,7 @@ def sweep(source: str) -> None:
             row(name, f"{first:.0f} ms", f"{median:.0f} ms")
         row("the middle one", "", f"{np.median([median for _, median in timings.values()]):.0f} ms")
         header(f"{source}: command", "time", "largest process")
-        commands: list[list[object]] = [
-            ["export", what, "--year", found["year"]] for what in EXPORTS
-        ]
+        commands: list[list[object]] = [["export", what, "--year", found["year"]] for what in EXPORTS]
         commands += [
             ["publish", "--year", found["year"]],
             ["backup", seatwise.home / "b"],

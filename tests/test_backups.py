@@ -73,12 +73,19 @@ def test_restore_refuses_a_home_with_data_and_a_bad_file_changes_nothing(restore
     assert everything(restored) == before
 
 
-def test_what_sqlite_took_and_postgresql_would_not_is_dropped_from_a_released_backup(tmp_path):
+def test_what_the_first_release_stored_and_the_schema_now_forbids_is_mended(tmp_path):
     database = zipfile.ZipFile(RELEASED[0]).extract("seatwise.sqlite3", tmp_path)
     with closing(sqlite3.connect(database)) as connection, connection:
+        ids = [row[0] for row in connection.execute("SELECT id FROM admissions_choice WHERE NOT enrolled LIMIT 2")]
+        connection.executemany(
+            "UPDATE admissions_choice SET decision = 'rejected', offered = 1, corrected = ? WHERE id = ?",
+            zip(["", "offered"], ids, strict=True),
+        )
         connection.execute("UPDATE admissions_upload SET options = ?", [json.dumps({"headers": {"a\0\ud800b": ""}})])
     with zipfile.ZipFile(tmp_path / "backup", "w") as archive:
         archive.write(database, "seatwise.sqlite3")
     seatwise = Seatwise(tmp_path / "home")
     seatwise.run("restore", tmp_path / "backup")
     assert seatwise.evaluate("print(Upload.objects.first().options.headers)") == "{'ab': ''}"
+    mended = f"print([Choice.objects.values_list('decision', 'offered').get(id=each) for each in {ids}])"
+    assert seatwise.evaluate(mended) == "[('rejected', None), ('', True)]"

@@ -173,9 +173,11 @@ def _report_anonymous_years(records: IdentifiedRecords, log: MessageLog) -> None
 def _catalogue_changes(programmes: pd.DataFrame, directory: Directory) -> list[CatalogueChange]:
     last_known_traits = programmes.groupby("department_id")[CATALOGUE_COLUMNS].last()
     changes = []
-    for department_id, traits in last_known_traits.to_dict("index").items():
+    for department_id, traits in zip(last_known_traits.index, last_known_traits.to_numpy(object), strict=True):
         given_before = directory.entries[department_id].department.given
-        given = given_before | {name: value for name, value in traits.items() if pd.notna(value)}
+        given = given_before | {
+            name: value for name, value in zip(CATALOGUE_COLUMNS, traits, strict=True) if pd.notna(value)
+        }
         if given != given_before or is_provisional(department_id):
             changes.append(CatalogueChange(department_id, given))
     return changes

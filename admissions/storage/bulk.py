@@ -16,6 +16,7 @@ from django.db.models.functions import Cast, Coalesce
 
 BATCH = 20_000
 UPDATE_BATCH = 2000
+SQLITE_PARAMETERS = 999
 NULL_INTEGER = -1
 WHOLE_NUMBER_FIELD = re.compile("Integer|Auto|Boolean|ForeignKey|OneToOne")
 
@@ -70,6 +71,7 @@ def insert(model: type[Model], frame: pd.DataFrame, alias: str = "default") -> N
     whole_columns = [name for name in frame if WHOLE_NUMBER_FIELD.search(kinds[name])]
     frame = frame.astype(dict.fromkeys(whole_columns, "Int64") | dict.fromkeys(text_columns, object))
     frame = frame.fillna(dict.fromkeys(text_columns, ""))
+    frame = frame.dropna(axis="columns", how="all")  # a column that is left out is NULL
     target = f"{_quoted([model._meta.db_table])} ({_quoted(frame.columns)})"
     for start in range(0, len(frame), BATCH):
         batch = frame.iloc[start : start + BATCH]
@@ -92,10 +94,15 @@ def _copy_rows(database: BaseDatabaseWrapper, target: str, rows: pd.DataFrame, t
 
 
 def _insert_rows(database: BaseDatabaseWrapper, target: str, rows: pd.DataFrame) -> None:
-    columns = [rows[name].to_numpy(dtype=object, na_value=None).tolist() for name in rows]
-    placeholders = ", ".join(["%s"] * len(columns))
+    """As many rows to a statement as SQLite takes. It stores NaN as NULL, which its driver binds far faster than None."""
+    values = np.column_stack([rows[name].to_numpy(dtype=object, na_value=np.nan) for name in rows])
+    one_row = f"({', '.join(['%s'] * rows.shape[1])})"
+    at_a_time = SQLITE_PARAMETERS // rows.shape[1]
+    in_full_statements = len(rows) - len(rows) % at_a_time
     with database.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {target} VALUES ({placeholders})", list(zip(*columns, strict=True)))
+        for part, count in [(values[:in_full_statements], at_a_time), (values[in_full_statements:], 1)]:
+            statement = f"INSERT INTO {target} VALUES {', '.join([one_row] * count)}"
+            cursor.executemany(statement, part.reshape(-1, count * rows.shape[1]).tolist())
 
 
 def update(model: type[Model], frame: pd.DataFrame) -> None:

@@ -25,6 +25,8 @@ class Conflict:
 def disagreeing(records: pd.DataFrame, keys: list[str], values: list[str]) -> pd.DataFrame:
     """The records whose key has two different known values in some column."""
     repeated = records[records.duplicated(keys, keep=False)]
+    if repeated.empty:
+        return repeated
     distinct_values = repeated.groupby(keys, sort=False)[values].transform("nunique")
     return repeated[(distinct_values > 1).any(axis=1)]
 

@@ -20,6 +20,7 @@ CODES = FrameSchema({"year": int, "code": object, "institution": object, "depart
 CODE_BEFORE_NAME = re.compile(r"[(（\[]?(?P<code>\d{6})[)）\]]?[\s\-－:：_]*(?P<name>\D.*)")
 NAMES = ["institution", "department"]
 JOINTS = " -－–—/／:：_"
+JOINT_DEGREE = re.compile(r"雙聯|雙[學碩]士?學?位|大學.+大學(?!部)")
 LONGEST_SCHOOL = 40
 
 Names = tuple[str | None, str | None]
@@ -91,8 +92,8 @@ def _split_code(name: str | None) -> Names:
 
 
 def _without_school(name: str, school: str) -> str:
-    """Unless next to nothing would be left, as of a programme that is named after its school."""
-    if school_key(school) not in key(name):
+    """Unless the programme is named after its school: a joint degree, or one of which next to nothing would be left."""
+    if school_key(school) not in key(name) or JOINT_DEGREE.search(name):
         return name
     for end in range(min(len(name), LONGEST_SCHOOL), 0, -1):
         rest = name[end:].lstrip(JOINTS)

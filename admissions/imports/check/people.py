@@ -15,16 +15,17 @@ def near_misses(arriving: Iterable[str], known: Collection[str], stored: Collect
 
     Of two such that are both new, neither can be trusted. A `stored` number always is.
     """
-    by_stem: dict[str, list[str]] = {}
+    with_zeros: dict[str, set[str]] = {}  # by the number without them
     for number in known:
-        if number.isdigit():
-            by_stem.setdefault(number.lstrip("0"), []).append(number)
+        if number.startswith("0"):
+            with_zeros.setdefault(number.lstrip("0"), set()).add(number)
     found = {}
     for number in arriving:
         if number in stored:
             continue
         if number.isdigit():
-            if any(other != number for other in by_stem.get(number.lstrip("0"), ())):
+            stem = number.lstrip("0")
+            if (stem != number and stem in known) or (stem in with_zeros and with_zeros[stem] != {number}):
                 found[number] = "lost_zeros"
         elif any(part != number and part in known for part in LONG_NUMBER.findall(number)):
             found[number] = "attached_number"

@@ -84,9 +84,11 @@ def _with_results(table: Table, found: pd.DataFrame, columns: set[str]) -> pd.Da
         for name, values in read_results(table, columns, slot).items():
             if pd.notna(values).any():
                 given, inline = np.where(in_slot, values[row_indexes], np.array(None)), found[name].to_numpy()
-                is_contrary = pd.notna(given) & pd.notna(inline) & (given != inline)
-                table.mark(np.isin(np.arange(table.row_count), row_indexes[is_contrary]), "contrary_row", values)
-                found[name] = pd.Series(first_known(given, inline), found.index, dtype=object)
+                if (has_inline := pd.notna(inline)).any():
+                    contrary = row_indexes[pd.notna(given) & has_inline & (given != inline)]
+                    table.mark(np.isin(np.arange(table.row_count), contrary), "contrary_row", values)
+                    given = first_known(given, inline)
+                found[name] = pd.Series(given, found.index, dtype=object)
     return found
 
 

@@ -23,7 +23,7 @@ SIGNATURE = r"(?:承辦\w{0,2}|製表\w*|\w{0,3}主任\w{0,2}|\w{0,3}[院校組�
 NOTE = r"(?:備註|[附]?註\d?|說明|資料來源|列印\w*|note|source)\s*[:：].*|\W*以\s*下\s*空\s*白\W*|第\s*\d+\s*頁.*|※.*|中華民國.*日"
 TOTAL_OR_NOTE = re.compile(f"{TOTAL}|{SIGNATURE}|{NOTE}", re.IGNORECASE | re.DOTALL)
 SAMPLE_ROWS = 3
-ROWS_AT_A_TIME = 10_000
+ROWS_AT_A_TIME = 2000  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)

@@ -24,12 +24,13 @@ def read_results(table: Table, columns: Collection[str], slot: int) -> Columns:
 
     def take(column: str, found: Columns) -> None:
         for name, values in found.items():
-            if name in results:
-                is_contrary = pd.notna(values) & pd.notna(results[name]) & (values != results[name])
-                table.mark(
-                    is_contrary, "bad_position" if name == "position" else "contrary_row", table.columns[column][slot]
-                )
-            results[name] = first_known(results.get(name, values), values)
+            if name not in results:
+                results[name] = values
+            elif (is_given := pd.notna(values)).any():
+                is_contrary = is_given & pd.notna(results[name]) & (values != results[name])
+                code = "bad_position" if name == "position" else "contrary_row"
+                table.mark(is_contrary, code, table.columns[column][slot])
+                results[name] = first_known(results[name], values)
 
     if "decision" in columns:
         take("decision", spread_fields(read("decision", decisions.result), [*LISTING, *steps.STEPS_IN_WORDS]))

@@ -78,7 +78,8 @@ class Table:
                 values[index] = read(cell)
             except Problem as problem:
                 problems[index] = problem.code
-        self.mark(pd.notna(problems)[which], problems[which], cells)
+        if problems.any():
+            self.mark(pd.notna(problems)[which], problems[which], cells)
         return values[which]
 
     def mark(self, wrong: np.ndarray, code: str | np.ndarray, quoted: str | np.ndarray = "") -> None:

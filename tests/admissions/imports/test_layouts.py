@@ -180,3 +180,9 @@ def test_mapping_a_header_in_the_preview(visit):
     client.post(address, options | {"confirm": ""})
     work()
     assert stored() == EXPECTED
+
+
+def test_a_joint_degree_keeps_its_own_school_in_its_name():
+    name = "晴川大學與北國極光大學雙學士學位學程"
+    load({"113.csv": f"考號,學校,學系\n1,晴川大學,{name}\n1,晴川大學,晴川大學會計學系"}, institution="晴川大學")
+    assert set(stored(columns="department")) == {name, "會計學系"}
