@@ -39,6 +39,12 @@ def base_name(name: str) -> str:
 
 
 @lru_cache(maxsize=100_000)
+def is_within(short: str, full: str) -> bool:
+    """Whether its characters all come in the other, in order, as those of a short form do."""
+    rest = iter(full)
+    return all(character in rest for character in short)
+
+
 def stem(name: str) -> str:
     """The subject alone: 資訊工程 for 資訊工程系 and for 資訊工程學系甲組."""
     base = key(base_name(name))

@@ -89,6 +89,9 @@ CONFLICTS = {
     "registered_unplaced": _("Exam number %(value)s would be registered though not placed here, or having given up."),
     "stray_step": _("The row does not say which of the applications of %(value)s it is about. Add the department."),
     "list_grew_too_long": _("With these rows, %(value)s would have more choices than any applicant may."),
+    "respelled_choice": _(
+        "Exam number %(value)s already has that rival under a slightly different name. Spell it as their list does."
+    ),
     "placed_off_list": _("Exam number %(value)s was placed in a department that is not on their list."),
 }
 NOTES = {

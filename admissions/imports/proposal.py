@@ -15,6 +15,7 @@ from admissions.imports.check.identified import IdentifiedRecords, YearRecords, 
 from admissions.imports.check.institution import settle_institution
 from admissions.imports.check.intake import intake_files
 from admissions.imports.check.meanings import (
+    with_choices_respelled,
     with_placements_listed,
     with_ranks_as_positions,
     with_statuses_on_our_choices,
@@ -193,9 +194,12 @@ def _propose_year(proposal: Proposal, stored: StoredYear, records: YearRecords) 
         log.add("too_many_choices", limits.CHOICES, log.origins[records.choices["origin_id"].iloc[0]])
         return None
 
+    respelled = with_choices_respelled(records.choices, stored.data.choices, proposal.directory)
     records = with_placements_listed(records, stored.data.choices, proposal.directory, log)
     records = replace(records, choices=assign_entries(records.choices, stored.data.choices))
     found = conflicts.within_upload(records, log.origins)
+    if not proposal.options.remove:
+        found.append(Conflict("respelled_choice", respelled))
     skipped = screened.unreadable_numbers | conflicts.report(found, records, screened.unreadable_numbers, log)
     return _merge_without_conflicts(proposal, stored, records, skipped)
 

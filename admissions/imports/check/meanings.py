@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from admissions.catalogue.names import base_name, stem
-from admissions.imports.check.directory import Directory
+from admissions.catalogue.names import base_name, is_within, stem
+from admissions.imports.check.directory import Directory, is_provisional
 from admissions.imports.check.entries import APPLICATION
 from admissions.imports.check.identified import CHOICES, YearRecords
 from admissions.imports.message_log import MessageLog
@@ -73,20 +73,32 @@ def with_placements_listed(
         return records
     listed = pd.concat([stored.reset_index()[APPLICATION], records.choices[APPLICATION]])
     missing = placed[~pd.MultiIndex.from_frame(placed[APPLICATION]).isin(pd.MultiIndex.from_frame(listed))]
-    pairs = missing[APPLICATION].merge(listed, on="number", suffixes=("", "_listed"))
-    slips = {number for number, *ids in pairs.itertuples(index=False) if _are_nearly_one(directory, *ids)}
-    added = missing[~missing["number"].isin(slips)]
+    added = missing[~missing["number"].isin(_with_nearly_the_same(missing, listed, directory))]
     log.add_records("placement_added", added, quoting="department")
     as_choices = added.reindex(columns=CHOICES.columns).assign(whole_list=False, beside_list=False)
     return replace(records, choices=pd.concat([records.choices, CHOICES.conform(as_choices)], ignore_index=True))
+
+
+def with_choices_respelled(choices: pd.DataFrame, stored: pd.DataFrame, directory: Directory) -> set[str]:
+    """Those who would get a rival that is new to us, beside a stored one of nearly that name which the files lack."""
+    new_rival_ids = set(filter(is_provisional, directory.entries)).difference(directory.our_department_ids())
+    is_new_rival = choices["department_id"].isin(new_rival_ids)
+    if stored.empty or not is_new_rival.any():
+        return set()
+    listed = stored.reset_index()[APPLICATION]
+    not_in_files = listed[~pd.MultiIndex.from_frame(listed).isin(pd.MultiIndex.from_frame(choices[APPLICATION]))]
+    return _with_nearly_the_same(choices[is_new_rival], not_in_files, directory)
+
+
+def _with_nearly_the_same(arriving: pd.DataFrame, listed: pd.DataFrame, directory: Directory) -> set[str]:
+    pairs = arriving[APPLICATION].merge(listed, on="number", suffixes=("", "_listed"))
+    return {number for number, *ids in pairs.itertuples(index=False) if _are_nearly_one(directory, *ids)}
 
 
 def _are_nearly_one(directory: Directory, first_id: int, second_id: int) -> bool:
     """Two tracks of a department are two, but a name with no track may be either."""
     first, second = directory.entries[first_id], directory.entries[second_id]
     names = first.department.name, second.department.name
-    return (
-        first.school is second.school
-        and stem(names[0]) == stem(names[1])
-        and any(base_name(name) == name for name in names)
-    )
+    shorter, longer = sorted(map(stem, names), key=len)
+    is_alike = shorter == longer or (not shorter.isascii() and is_within(shorter, longer))
+    return first.school is second.school and is_alike and any(base_name(name) == name for name in names)

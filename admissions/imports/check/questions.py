@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 import pandas as pd
 
-from admissions.catalogue.names import base_name, key, stem
+from admissions.catalogue.names import base_name, is_within, key, stem
 from admissions.imports.check.directory import NO_DEPARTMENT_ID, Directory, is_provisional
 from admissions.imports.check.identified import IdentifiedRecords
 from admissions.imports.message_log import MessageLog
@@ -42,14 +42,8 @@ def _is_short_for(short: str, full: str) -> bool:
         return False
     if short.isascii():
         return WORD_AFTER_NAME.sub("", full) == short
-    is_alike = _is_within(short, full) or SequenceMatcher(None, short, full).ratio() >= LEAST_LIKENESS
+    is_alike = is_within(short, full) or SequenceMatcher(None, short, full).ratio() >= LEAST_LIKENESS
     return is_alike and FULL_NAME_OF_SCHOOL.search(full) is not None
-
-
-def _is_within(short: str, full: str) -> bool:
-    """Whether its characters all come in the other, in order."""
-    rest = iter(full)
-    return all(character in rest for character in short)
 
 
 def ask_about_files(
@@ -109,7 +103,7 @@ def _likely_matches(name: str, names: Iterable[str]) -> list[str]:
     alike = [
         other
         for other in likeness
-        if _is_within(stem(name), stem(other))
+        if is_within(stem(name), stem(other))
         or SequenceMatcher(None, stem(name), stem(other)).ratio() >= LEAST_LIKENESS
     ]
     return sorted(alike, key=likeness.__getitem__, reverse=True)[:MOST_SUGGESTED]

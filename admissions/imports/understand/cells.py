@@ -25,7 +25,7 @@ EXACT_DIGITS = 15  # a spreadsheet keeps no more
 EXAM_NUMBER = re.compile(
     r"(?!n/a$|nan$|null$|inf$|infinity$)(?:[^\W\d_](?=\d))?[0-9A-Z]+(?:[-_./][0-9A-Z]+)*", re.IGNORECASE
 )
-MASKED_NUMBER = re.compile(r"[A-Z]?\d*(?:[*○◯〇●×?#_]+|X{2,}|O{3,})\d*", re.IGNORECASE)
+MASKED_NUMBER = re.compile(r"[A-Z]?\d*(?:[*○◯〇●×?#_]+|X{2,}|O{2,})\d*", re.IGNORECASE)
 BETWEEN_ITEMS = re.compile(r"[\s、,，;；/／]+")
 LISTED_NUMBER = re.compile(r"[A-Z]?\d{6,}", re.IGNORECASE)
 DASHES = re.compile(r"[-－–—―─?？]+")

@@ -62,6 +62,7 @@ REGULAR_POOL = re.compile(
 UNNAMED_EXTRA_POOL = "外加"
 DECISIONS = ("accepted", "waitlisted", "rejected", "withdrawn")
 DECORATION = re.compile(r"[👑★☆✅🏆🎉⭐\ufe0f]")  # with which cross-check sites mark a result
+SPACE_IN_CHINESE = re.compile(r"(?<=[一-鿿]) (?=[一-鿿])")  # which spreads a word over its cell
 DIGITS = {character: value for value, character in enumerate("零一二三四五六七八九")} | {"〇": 0}
 LETTERS = {"a": "accepted", "w": "waitlisted", "r": "rejected"}
 
@@ -76,7 +77,7 @@ def is_decision(text: str) -> bool:
 
 def result(cell: str) -> Result:
     """A cell that holds only a result."""
-    value = cells.plain(DECORATION.sub("", cell))
+    value = SPACE_IN_CHINESE.sub("", cells.plain(DECORATION.sub("", cell)))
     if cells.BLANK.fullmatch(value):
         return Result()
     if match := RESULT_ALONE.fullmatch(LETTERS.get(value.lower(), value)):

@@ -18,7 +18,7 @@ from admissions.imports.understand.header_rows import find_header
 from admissions.imports.understand.headers import Vocabulary
 from admissions.imports.understand.tables import Table, where_true
 
-TOTAL = r"(?:.{0,20}[合總小共]\s*計|(?:grand |sub)?total|sum|共(?=\s*\d))\s*[:：]?[\s\d,人筆名系個]*|[正備]取生?\s*[:：]?\s*\d+\s*[名人]\W+[正備].*"
+TOTAL = r"(?:.{0,20}[合總小共]\s*計|(?:grand |sub)?total|sum|共(?=\s*\d))\s*[:：]?[\s\d,人筆名系個]*|.{0,30}共\s*\d+\s*[名人位筆]|[正備]取生?\s*[:：]?\s*\d+\s*[名人]\W+[正備].*"
 SIGNATURE = r"(?:承辦\w{0,2}|製表\w*|\w{0,3}主任\w{0,2}|\w{0,3}[院校組處務]長|召集人|\w{0,4}[簽核蓋]章|\w{0,4}簽名|覆核|複核)\s*(?:[:：(（].*)?"
 NOTE = r"(?:備註|[附]?註\d?|說明|資料來源|列印\w*|note|source)\s*[:：].*|\W*以\s*下\s*空\s*白\W*|第\s*\d+\s*頁.*|※.*|中華民國.*日"
 TOTAL_OR_NOTE = re.compile(f"{TOTAL}|{SIGNATURE}|{NOTE}", re.IGNORECASE | re.DOTALL)
@@ -116,6 +116,8 @@ def _totals_and_notes(body: Body, column_at: dict[int, str]) -> np.ndarray:
         return np.zeros(len(body.row_numbers), dtype=bool)
     main_cells = body.cells_at[main_index]
     is_note = where_true(main_cells, _is_note)
+    if column_at.get(0) in ("institution", "department", "code"):
+        is_note |= where_true(body.cells_at[0], _is_note)
     # A total's count may stand under the exam numbers.
     suspects = np.flatnonzero(
         where_true(main_cells, lambda cell: not cell.strip() or (cell.isdigit() and len(cell) < 5))

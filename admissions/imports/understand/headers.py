@@ -57,7 +57,8 @@ COLUMNS = {
         "甄試結果 錄取狀態 錄取結果 錄取別 錄取情形 甄選結果 正備取 招生名額錄取狀態 榜單狀態 結果? 狀態? admissionresult result? status?",
     ),
     "position": Column(
-        _("Position"), "名次 正備取名次 錄取名次 招生名額名次 備取名次 備取順位 順位? 序位? 排名? waitlistposition"
+        _("Position"),
+        "名次 正備取名次 錄取名次 招生名額名次 備取名次 備取順位 錄取順序 錄取順位 順位? 序位? 排名? waitlistposition",
     ),
     "rank": Column(_("Overall rank"), "總名次 總排名 招生名額總名次 甄選總成績名次 overallrank"),
     "pool_decision": Column(_("Decision for an extra quota"), ""),
@@ -92,7 +93,7 @@ COLUMNS = {
 # A row for each applicant repeats these for each choice, perhaps numbered: 志願1, 第二志願, choice 3.
 PER_CHOICE = ("institution", "department", "decision", "position", "pool", "offered", "enrolled", "code", "rank")
 # These may hold an overall rank as well as a position on one list.
-EITHER_RANK = {"名次", "錄取名次", "招生名額名次", "順位", "序位", "排名"}
+EITHER_RANK = {"名次", "錄取名次", "錄取順序", "錄取順位", "招生名額名次", "順位", "序位", "排名"}
 MINISTRY_HEADERS = {"學校代碼", "學校名稱", "科系代碼", "科系名稱"}
 NOT_THE_MINISTRYS = ("applicant", "quota")
 POOL_HEADER = re.compile(

@@ -22,7 +22,9 @@ from admissions.imports.understand.tables import Table, mapped, where_true
 STATUS_COLUMNS = ("decision", "pool_decision", "offered", "enrolled", "placement", *STEP_COLUMNS)
 # Where 0 is no value, it is what a lookup gives for an empty cell.
 NEVER_ZERO = ("name", "location", "institution", "department", "code", "decision", "placement", "placement_school")
-AROUND_SHEET_NAME = re.compile(r"^\s*(?:\d{3}學年度?|\d{3}(?!\d))?[\s_-]*|(?:名單|名冊|榜單)\s*$")
+AROUND_SHEET_NAME = re.compile(
+    r"^\s*(?:\d{3}學年度?|\d{3}(?!\d))?[\s_-]*|(?:名單|名冊|榜單|清單|一覽表?)\s*(?:[(（].*[)）])?$"
+)
 NAME_OF_DEPARTMENT = re.compile(r".+(?:系|學程|學士班|組)(?:[(（].+[)）])?|\d{6}.*")
 RESULT_IN_SHEET_NAME = re.compile(
     r"(?P<department>.*?)[\s_-]*(?P<result>(?:原住民|離島|外加)?[-_]?(?:正取|備取|未錄取|缺考|放棄入學))生?"

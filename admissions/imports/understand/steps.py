@@ -21,7 +21,7 @@ STEPS = (*BEFORE_DECISION, *AFTER_PLACEMENT)
 # The steps that a word can stand for, which are fields of a Result.
 STEPS_IN_WORDS = ("paid", "attended", "gave_up")
 # Not with three digits after a comma, which to some is a decimal point.
-SCORE = re.compile(r"(\d{1,6}(?:\.\d+|,\d{1,2})?) ?分?")
+SCORE = re.compile(r"(\d[.,]\d+[Ee]\+0?[0-5]|\d{1,6}(?:\.\d+|,\d{1,2})?) ?分?")
 NO_SCORE = "無成績"
 
 _PAID = cells.yes_or_no(yes="繳費 已繳 已繳費 已繳交 免繳 免繳費 paid", no="未繳 未繳費 未繳交 尚未繳費 unpaid notpaid")

@@ -16,14 +16,14 @@ from admissions.imports.read.files import SUFFIXES
 from admissions.imports.understand.headers import COLUMNS
 from admissions.jobs import queue
 from admissions.models import Answer, HeaderAlias, Upload
-from admissions.models.previews import REMOVALS, Preview, UploadOptions
+from admissions.models.previews import AS_WRITTEN, REMOVALS, Preview, UploadOptions
 from admissions.reports.problems import problem_table
 from admissions.web.downloads import download, fit_to_upload
 from admissions.web.forms import YearField, typed_text
 from admissions.web.guards import Request, for_office
 from admissions.web.queries import integer_param
 from admissions.web.questions import asked_questions, given_answers
-from admissions.web.wording import FILE_KINDS
+from admissions.web.wording import ANSWERS, FILE_KINDS
 
 
 class UploadForm(forms.Form):
@@ -133,6 +133,7 @@ def remembered(request: Request) -> HttpResponse:
         return redirect("remembered")
     context = {
         "answers": Answer.objects.order_by("written"),
+        "word_meanings": [meaning for meaning in ANSWERS if meaning != AS_WRITTEN],
         "aliases": HeaderAlias.objects.order_by("header", "id"),
         "columns": COLUMNS.items(),
     }

@@ -155,3 +155,33 @@ def test_quotas_add_up_by_instrument_but_not_by_pool_or_by_repetition():
 def test_the_ministrys_older_codes_load_with_an_inferred_field():
     load({"old.csv": "學校代碼,學校名稱,科系代碼,科系名稱,等級別\n1901,晴川大學,340201,會計學系,B 學士"})
     assert Department.objects.get(name="會計學系").subdomain == "041"
+
+
+@pytest.mark.parametrize(
+    ("rows", "code"),
+    [
+        ("應試號碼,學校,學系,錄取別\n10000001,松濤大學,經濟系,正取", "respelled_choice"),
+        ("應試號碼,分發校系\n10000001,松濤大學經系", "placed_off_list"),
+        ("應試號碼,學系,錄取別\n1000OO01,會計學系,正取", "masked_number"),
+    ],
+)
+def test_a_near_miss_is_not_a_further_choice_or_person(rows, code):
+    assert list(found(send({"113.csv": rows}))) == [code]
+
+
+def test_a_rival_can_be_respelled_by_replacing_the_lists():
+    load({"113.csv": "應試號碼,學校,學系\n10000001,晴川大學,會計學系\n10000001,松濤大學,經濟系"}, remove="lists")
+    assert stored(columns="department")[:2] == ["會計學系", "經濟系"]
+
+
+def test_spread_words_exponents_and_totals_under_the_department():
+    header = "學系,應試號碼,錄取別,總成績"
+    upload = load({"113.csv": f"{header}\n會計學系,10000001,正 取,8.825E+01\n會計學系 共1名,,,\nTotal,10000001,,88.25"})
+    assert found(upload) == {"ignored_row": [3, 4]}
+    assert stored(columns="decision total")[0] == "accepted,88.25"
+
+
+@pytest.mark.parametrize("name", ["備取一覽表", "113備取生名單(公告)"])
+def test_a_sheets_name_gives_its_result(name):
+    load({"113": as_xlsx([sheet("學系,應試號碼\n會計學系,10000002", name)])})
+    assert results()[2] == "waitlisted,,"
