@@ -119,7 +119,7 @@ def _without_quoted_values(preview: Preview) -> Preview:
         for message in preview.messages
     ]
     years = [replace(summary, replaced=(), removed=()) for summary in preview.years]
-    return replace(preview, messages=tuple(messages), years=tuple(years))
+    return replace(preview, messages=tuple(messages), years=tuple(years), questions=())
 
 
 def _with_blanked_sources(preview: Preview, traces: Traces) -> Preview:

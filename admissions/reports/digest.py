@@ -3,7 +3,7 @@
 from admissions.jobs import queue
 from admissions.models import Job, Run, Year
 from admissions.reports.rivals import competition_in
-from admissions.runs.known import known_in
+from admissions.reports.years import year_statuses
 from admissions.runs.outcomes import evaluate_against_outcomes
 from admissions.seats.calls import calls_of
 from admissions.seats.outlook import outlook_of
@@ -13,8 +13,7 @@ from admissions.storage import memos
 
 def digest(job: Job) -> None:
     memos.forget_those_of_other_code()
-    for year in Year.objects.order_by("-year"):
-        known_in(year)
+    year_statuses(list(Year.objects.order_by("-year")))
     for run in Run.objects.filter(published=True).order_by("-year"):
         for remember in (outlook_of, calls_of, evaluate_against_outcomes):
             remember(run)

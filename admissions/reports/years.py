@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from admissions.models import Choice, Department, Quota, Run, Year
 from admissions.runs.known import KnownYear, known_in
 from admissions.runs.staleness import Revisions
+from admissions.storage.memos import remembered
 from modeling.known import KnownList
 
 
@@ -83,7 +84,7 @@ class YearStatus:
 
 def year_statuses(years: list[Year]) -> list[YearStatus]:
     known = {year.year: known_in(year) for year in years}
-    departments = _department_statuses(known)
+    departments = _department_statuses(years, known)
     finished = Run.objects.filter(state=Run.State.FINISHED, year__in=known).defer("inputs", "backtest").order_by("id")
     newest = {run.year: run for run in finished}
     published = {run.year: run for run in finished if run.published}
@@ -103,21 +104,25 @@ def year_statuses(years: list[Year]) -> list[YearStatus]:
     ]
 
 
-def _department_statuses(known: dict[int, KnownYear]) -> dict[int, list[DepartmentStatus]]:
-    """By year."""
-    names = dict(Department.objects.filter(institution__ours=True).values_list("id", "name"))
-    ours_in_those_years = Q(year__in=list(known), department__in=list(names))
-    regular_quotas = Quota.in_force().filter(ours_in_those_years, pool="")
-    quotas = {(quota.year, quota.department_id): quota.quota for quota in regular_quotas}
+def _counts_in(year: Year) -> list[tuple[int, int, int]]:
+    """Each of our departments' id, with how many applied to it and how many of them have a decision."""
     rows = (
-        Choice.objects.filter(ours_in_those_years)
-        .values_list("year", "department")
+        Choice.objects.filter(year=year.year, department__institution__ours=True)
+        .values_list("department")
         .annotate(
             applications=Count("applicant", distinct=True),
             decided=Count("applicant", distinct=True, filter=~Q(decision="")),
         )
     )
-    counts = {(year, department_id): tallies for year, department_id, *tallies in rows}
+    return remembered(f"counts {year.year}", year.revision, lambda: list(rows), list[tuple[int, int, int]])
+
+
+def _department_statuses(years: list[Year], known: dict[int, KnownYear]) -> dict[int, list[DepartmentStatus]]:
+    """By year."""
+    names = dict(Department.objects.filter(institution__ours=True).values_list("id", "name"))
+    regular_quotas = Quota.in_force().filter(year__in=list(known), department__in=list(names), pool="")
+    quotas = {(quota.year, quota.department_id): quota.quota for quota in regular_quotas}
+    counts = {(year.year, each[0]): each[1:] for year in years for each in _counts_in(year)}
 
     statuses = defaultdict(list)
     for key in sorted(counts.keys() | quotas.keys(), key=lambda key: names[key[1]]):

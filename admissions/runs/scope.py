@@ -64,19 +64,19 @@ class Scope:
         return Choice.objects.filter(year=self.year, department=self.department)
 
     @property
-    def applicants(self) -> QuerySet[Applicant]:
-        return Applicant.objects.filter(id__in=self.applications.values("applicant"))
+    def applicant_ids(self) -> QuerySet[Choice, int]:
+        return self.applications.values_list("applicant", flat=True).distinct()
 
     @property
-    def absent(self) -> QuerySet[Applicant]:
-        return Applicant.objects.filter(id__in=self.applications.filter(attended=False).values("applicant"))
+    def absent_ids(self) -> QuerySet[Choice, int]:
+        return self.applicant_ids.filter(attended=False)
 
     @property
     def unscored(self) -> QuerySet[Applicant]:
         """Those who applied, or turned out to attend, after the run was made. By exam number."""
         scored = Score.objects.filter(ranking=self.ranking).values("applicant")
-        present = self.applications.exclude(attended=False).exclude(applicant__in=scored)
-        return Applicant.objects.filter(id__in=present.values("applicant")).order_by("number")
+        ids = list(self.applicant_ids.exclude(attended=False).exclude(applicant__in=scored))
+        return Applicant.objects.filter(id__in=ids).order_by("number")
 
     @property
     def plans(self) -> QuerySet[Plan]:

@@ -45,4 +45,4 @@ def _other_years(scope: Scope) -> list[Spelling]:
 
 
 def unranked_page(request: Request, scope: Scope, tab: str) -> HttpResponse:
-    return department_page(request, "department/unranked.html", scope, tab, applications=scope.applicants.count())
+    return department_page(request, "department/unranked.html", scope, tab, applications=scope.applicant_ids.count())

@@ -34,7 +34,7 @@ def _xlsx_rows(worksheet: Any, marks: Marks) -> Iterator[Row]:
             texts = [_xlsx_text(cell) for cell in cells]
             for column in marks.unsaved_formulas.get(row_number, ()):
                 texts[column] = UNSAVED_FORMULA
-            yield Row(row_number, merged.fill(row_number, texts), hidden=row_number in marks.hidden_rows)
+            yield merged.row(row_number, texts, hidden=row_number in marks.hidden_rows)
 
 
 def _xlsx_text(cell: Any) -> str:
@@ -60,7 +60,7 @@ def read_xls(content: bytes) -> Iterator[Sheet]:
         merged = MergedCells(Merge(top + 1, end, left) for top, end, left, _right in worksheet.merged_cells)
         hidden_rows = {index + 1 for index, row in worksheet.rowinfo_map.items() if row.hidden}
         for row_number, cells in enumerate(worksheet.get_rows(), 1):
-            yield Row(row_number, merged.fill(row_number, [text_of(cell) for cell in cells]), row_number in hidden_rows)
+            yield merged.row(row_number, [text_of(cell) for cell in cells], row_number in hidden_rows)
 
     for worksheet in workbook.sheets():
         yield Sheet(worksheet.name, rows_of(worksheet), hidden=bool(worksheet.visibility))

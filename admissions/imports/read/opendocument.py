@@ -53,7 +53,7 @@ def _rows(events: Iterator[tuple[str, Element]]) -> Iterator[Row]:
             hidden = element.get(f"{TABLE}visibility", "visible") != "visible"
             if any(cells):
                 for offset in range(repeats):
-                    yield Row(row_number + offset, merged.fill(row_number + offset, cells), hidden)
+                    yield merged.row(row_number + offset, cells, hidden)
             row_number += repeats
             element.clear()
 

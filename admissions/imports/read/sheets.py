@@ -18,6 +18,7 @@ class Row(Struct, frozen=True, gc=False):
     row_number: int
     cells: list[str]
     hidden: bool = False
+    continued: tuple[int, ...] = ()  # the columns whose cell is merged with the one above
 
     def is_blank(self) -> bool:
         return not "".join(self.cells).strip()
@@ -53,13 +54,14 @@ class MergedCells:
         if merge.last_row > merge.first_row and merge.column < limits.COLUMNS:
             self._starting.setdefault(merge.first_row, []).append(merge)
 
-    def fill(self, row_number: int, cells: list[str]) -> list[str]:
+    def row(self, row_number: int, cells: list[str], hidden: bool) -> Row:
+        continued = tuple(column for column, (last_row, _value) in self._open.items() if last_row >= row_number)
         for merge in self._starting.pop(row_number, ()):
             self._open[merge.column] = merge.last_row, cells[merge.column] if merge.column < len(cells) else ""
         self._open = {column: merged for column, merged in self._open.items() if merged[0] >= row_number}
         if not self._open or not any(cells):
-            return cells
+            return Row(row_number, cells, hidden)
         filled = cells + [""] * (max(self._open) + 1 - len(cells))
         for column, (_last_row, value) in self._open.items():
             filled[column] = value
-        return filled
+        return Row(row_number, filled, hidden, continued)

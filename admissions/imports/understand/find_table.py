@@ -44,8 +44,12 @@ def find_table(sheet: Sheet, origin: Origin, vocabulary: Vocabulary, most_rows: 
     headers, header_index = find_header(top_rows, vocabulary)
     indexes_by_column = vocabulary.columns(headers)
     column_at = {index: column for column, indexes in indexes_by_column.items() for index in indexes}
+    body_rows: Iterator[Row] = chain(top_rows[header_index + 1 :], rows)
+    if "split" in indexes_by_column:
+        added_up = {index for index, column in column_at.items() if column in ("quota", "waitlist")}
+        body_rows = (_counted_once(row, added_up) for row in body_rows)
     # The first column is where totals and notes usually stand, whatever its header.
-    body = _collect_body(chain(top_rows[header_index + 1 :], rows), len(headers), {0, *column_at}, most_rows)
+    body = _collect_body(body_rows, len(headers), {0, *column_at}, most_rows)
 
     is_header = _repeated_headers(body, headers, column_at, top_rows[: header_index + 1])
     is_note = _totals_and_notes(body, column_at) & ~is_header
@@ -67,6 +71,13 @@ def find_table(sheet: Sheet, origin: Origin, vocabulary: Vocabulary, most_rows: 
         else [],
         first_rows=[row for row in top_rows if row.row_number in row_numbers[:SAMPLE_ROWS]],
     )
+
+
+def _counted_once(row: Row, added_up: set[int]) -> Row:
+    """A number that is merged over the parts of a quota is their sum already."""
+    repeated = added_up.intersection(row.continued)
+    cells = ["0" if cell and index in repeated else cell for index, cell in enumerate(row.cells)]
+    return Row(row.row_number, cells, row.hidden)
 
 
 def _collect_body(rows: Iterator[Row], header_count: int, recognised: Iterable[int], most_rows: int) -> Body:

@@ -185,3 +185,10 @@ def test_spread_words_exponents_and_totals_under_the_department():
 def test_a_sheets_name_gives_its_result(name):
     load({"113": as_xlsx([sheet("學系,應試號碼\n會計學系,10000002", name)])})
     assert results()[2] == "waitlisted,,"
+
+
+@pytest.mark.parametrize("save", WORKBOOKS.values())
+def test_a_quota_that_is_merged_over_its_parts_counts_once(save):
+    rows = "學系,主修,招生名額\n會計學系,鋼琴,7\n,聲樂,\n,弦樂,2"
+    load({"113": save([sheet(rows, merges=[(1, 0, 3, 0), (1, 2, 2, 2)])])})
+    assert quotas() == ["會計學系,,9,,"]
