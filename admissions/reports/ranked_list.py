@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct, field
 
-from admissions.models import Applicant, Choice, Decision, Ranking, Score, Spelling
+from admissions.models import Applicant, Choice, Decision, Ranking, Run, Score, Spelling
 from modeling.market import DECISIONS_BEST_FIRST
 from modeling.paper.matching import LEVELS
 
@@ -56,11 +56,19 @@ def ranked_scores(rankings: Iterable[Ranking]) -> QuerySet[Any]:
     The department's name is as that year's files spelt it. Absentees are left out, and somebody on two of the
     department's lists is shown once, with the entry where they were placed or else the better decision.
     """
+    rankings = list(rankings)
     entries = Choice.objects.filter(applicant=OuterRef("applicant_id"), department=OuterRef("department_id"))
     best_entry = entries.order_by(_ENTRY_ORDER, "pool").values("id")[:1]
-    application_here = Q(applicant__choices__id=Subquery(best_entry))
+    # The years and departments only keep PostgreSQL from reading the whole table of choices for this join.
+    application_here = Q(
+        applicant__choices__id=Subquery(best_entry),
+        applicant__choices__year__in=list(
+            Run.objects.filter(id__in={each.run_id for each in rankings}).values_list("year", flat=True)
+        ),
+        applicant__choices__department__in=[each.department_id for each in rankings],
+    )
     spelling = Spelling.objects.filter(year=OuterRef("applicant__year"), department=OuterRef("department_id"))
-    scores = Score.objects.filter(ranking__in=list(rankings)).annotate(department_id=F("ranking__department"))
+    scores = Score.objects.filter(ranking__in=rankings).annotate(department_id=F("ranking__department"))
     return (
         scores.annotate(application=FilteredRelation("applicant__choices", condition=application_here))
         .annotate(
