@@ -106,6 +106,17 @@ def test_a_correction_is_listed_made_and_kept_for_later_years(visit):
     assert not table_rows(client.get("/catalogue/"))
 
 
+def test_a_subdomain_comes_from_the_list_and_its_domain_follows(visit):
+    listing("晴川大學 資訊工程學系甲組")
+    client, address = visit(person("office")), f"/catalogue/{named('資訊工程學系甲組').id}/"
+    before = stored(columns="subdomain domain")
+    assert client.post(address, {"subdomain": "any text"}).context["form"].errors
+    assert stored(columns="subdomain domain") == before
+    client.post(address, {"subdomain": "041", "city": "台中市"})
+    assert stored(columns="subdomain domain") == ["041,商業、管理及法律"] != before
+    assert named("資訊工程學系甲組").city == "臺中市"
+
+
 def test_a_corrected_test_site_reaches_every_year(visit):
     load(
         {"c.csv": "year,applicant,location,institution,department\n2023,1,某某高中,Us,Law\n2024,1,某某高中,Us,Law"},
