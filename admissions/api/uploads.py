@@ -28,6 +28,11 @@ class OptionsSerializer(Input):
         required=False, help_text="A file of those placed with us names only some."
     )
     headers = serializers.DictField(child=serializers.ChoiceField(["", *COLUMNS]), required=False)
+    sheet_headers = serializers.DictField(
+        child=serializers.DictField(child=serializers.ChoiceField(["", *COLUMNS])),
+        required=False,
+        help_text="`headers` for one sheet only, by its file's name and its own, with a space between.",
+    )
     answers = serializers.DictField(
         child=serializers.CharField(allow_blank=True, max_length=200),
         required=False,

@@ -26,6 +26,11 @@ class Origin:
 WHOLE_UPLOAD = Origin(id=0, file="", sheet="")
 
 
+def files_of(records: pd.DataFrame, origins: list[Origin]) -> pd.Series:
+    """The name of the file that each record came from."""
+    return records["origin_id"].map({origin.id: origin.file for origin in origins})
+
+
 class MessageLog:
     def __init__(self) -> None:
         self.origins = [WHOLE_UPLOAD]  # by id

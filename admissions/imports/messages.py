@@ -25,6 +25,7 @@ ERRORS = {
     "empty": _("The file has no rows of data."),
     "missing_column": _("No column was recognised as “%(value)s”. Say which one it is, or rename its header."),
     "repeated_column": _("More than one column means “%(value)s”. Say which to ignore, or rename its header."),
+    "no_such_sheet": _("These files have no sheet “%(value)s”. Name it as the preview does: the file, then the sheet."),
     "no_year": _("The year is not in a column, the sheet's name or the file's name. State the year."),
     "other_year": _("You stated the year %(value)s, but the files say another. Leave it out, or mend the files."),
     "no_institution": _("Seatwise does not know which university is yours. Add a quotas file, or state its name."),

@@ -152,7 +152,7 @@ def _understand(
     log: MessageLog,
     progress: Progress,
 ) -> tuple[Records, dict[int, SheetSummary]]:
-    survey = Survey(log, memory.vocabulary_for(options), options.year, meanings)
+    survey = Survey(log, memory.vocabulary_for(options), options, meanings)
     for files_done, file in enumerate(files, 1):
         survey.add_file(file.name, file.content)
         progress(SURVEYING * files_done / file_count)

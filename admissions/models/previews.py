@@ -14,11 +14,17 @@ REMOVALS: tuple[Removal, ...] = get_args(Removal)
 AS_WRITTEN = "new"
 
 
+def sheet_label(file: str, sheet: str) -> str:
+    """What the preview calls a sheet. A text file's has no name of its own."""
+    return f"{file} {sheet}".strip()
+
+
 class UploadOptions(Struct, frozen=True):
     """`overwrite` lets files replace corrections made by hand; `headers` maps unrecognised headers to columns.
 
     `partial_intake` says that a file of people who were placed with us does not name all of them. `answers` say
-    what a name or a word in the files means, or AS_WRITTEN that it is no slip.
+    what a name or a word in the files means, or AS_WRITTEN that it is no slip. `sheet_headers` are `headers` for one
+    sheet only, by its `sheet_label`, and are not remembered.
     """
 
     year: int | None = None
@@ -29,6 +35,7 @@ class UploadOptions(Struct, frozen=True):
     headers: dict[str, str] = {}
     partial_intake: bool = False
     answers: dict[str, str] = {}
+    sheet_headers: dict[str, dict[str, str]] = {}
 
 
 class HeaderMeaning(Struct, frozen=True, array_like=True):
@@ -74,6 +81,10 @@ class SheetSummary(Struct, frozen=True):
     headers: tuple[HeaderMeaning, ...]
     from_name: tuple[Understood, ...] = ()
     samples: tuple[SampleRow, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return sheet_label(self.file, self.sheet)
 
     @property
     def header_texts(self) -> list[str]:

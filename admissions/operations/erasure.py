@@ -96,7 +96,7 @@ def _blank_upload(upload: Upload, year: int, traces: Traces, whole_year: bool) -
     upload.names = [traces.blanked(name) for name in upload.names]
     headers = {header: column for header, column in upload.options.headers.items() if not traces.are_in(header)}
     answers = {written: meaning for written, meaning in upload.options.answers.items() if not traces.are_in(written)}
-    upload.options = replace(upload.options, headers=headers, answers=answers)
+    upload.options = replace(upload.options, headers=headers, answers=answers, sheet_headers={})
     if preview := upload.preview:
         # One quotation of somebody means that others may be of their rows too, under an earlier name perhaps.
         if _may_hold(preview, year) and (whole_year or any(map(traces.are_in, _quoted_values(preview)))):

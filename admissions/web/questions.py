@@ -6,6 +6,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from admissions.imports.messages import Problem
+from admissions.imports.understand.headers import COLUMNS
 from admissions.models import Upload
 from admissions.models.previews import AS_WRITTEN, Question
 from admissions.web.formatting import answer_text, year_name
@@ -46,3 +47,14 @@ def given_answers(upload: Upload, posted: QueryDict) -> dict[str, str]:
             if posted.get(f"answer-{index}") == str(place):
                 answers[question.written] = option.meaning
     return answers
+
+
+def given_sheet_headers(upload: Upload, posted: QueryDict) -> dict[str, dict[str, str]]:
+    """Those given earlier, with the one header of each sheet that the form has just given another meaning."""
+    given = dict(upload.options.sheet_headers)
+    for index, sheet in enumerate(upload.preview.sheets if upload.preview else ()):
+        column = posted.get(f"sheet-{index}-column")
+        for place, header in enumerate(sheet.header_texts, 1):
+            if posted.get(f"sheet-{index}-header") == str(place) and column in ("", *COLUMNS):
+                given[sheet.label] = given.get(sheet.label, {}) | {header: str(column)}
+    return given

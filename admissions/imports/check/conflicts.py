@@ -9,7 +9,7 @@ from admissions.imports import limits
 from admissions.imports.check.entries import APPLICATION
 from admissions.imports.check.identified import YearRecords
 from admissions.imports.check.people import comparable_names
-from admissions.imports.message_log import MessageLog, Origin
+from admissions.imports.message_log import MessageLog, Origin, files_of
 from admissions.imports.understand.records import RESULT_COLUMNS, STEP_TYPES
 from admissions.models.steps import BEFORE_DECISION, CONTRADICTIONS
 
@@ -54,7 +54,7 @@ def _with_different_lists(choices: pd.DataFrame, origins: list[Origin]) -> pd.Se
     # The sum of its choices' hashes stands for a list, in whatever order it was written.
     hashes = pd.util.hash_pandas_object(listed[["department_id", "decision", "position"]].fillna(0), index=False)
     lists = hashes.groupby([listed["origin_id"], listed["row"], listed["number"]]).sum().reset_index(name="list_hash")
-    lists["file"] = [origins[origin_id].file for origin_id in lists["origin_id"]]
+    lists["file"] = files_of(lists, origins)
     return disagreeing(lists, ["file", "number"], ["list_hash"])["number"]
 
 

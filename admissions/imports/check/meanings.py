@@ -8,7 +8,7 @@ from admissions.catalogue.names import base_name, is_within, stem
 from admissions.imports.check.directory import Directory, is_provisional
 from admissions.imports.check.entries import APPLICATION
 from admissions.imports.check.identified import CHOICES, YearRecords
-from admissions.imports.message_log import MessageLog
+from admissions.imports.message_log import MessageLog, files_of
 
 SOURCE = ["origin_id", "row"]
 NAMING = ["institution", "department", "department_id"]
@@ -42,7 +42,7 @@ def with_ranks_as_positions(choices: pd.DataFrame, our_department_ids: list[int]
     ranked = choices[
         choices["rank_kind"].notna() & choices["position"].notna() & choices["department_id"].isin(our_department_ids)
     ]
-    files = ranked["origin_id"].map({origin.id: origin.file for origin in log.origins})
+    files = files_of(ranked, log.origins)
     for _list, rows in ranked.groupby([files, "year", "department_id", "pool"], dropna=False):
         waiting = rows[rows["decision"] == "waitlisted"]
         if len(waiting) and _runs_on(rows.drop_duplicates("number"), waiting["position"].min()):

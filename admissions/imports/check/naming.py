@@ -9,7 +9,7 @@ import pandas as pd
 
 from admissions.catalogue.names import ENDING, key, school_key
 from admissions.imports.understand import cells
-from admissions.imports.understand.lists import SCHOOL
+from admissions.imports.understand.lists import JOINTS, LEADING_CODE, SCHOOL
 from admissions.imports.understand.records import Records
 from admissions.models import DepartmentCode
 from admissions.storage import bulk
@@ -17,9 +17,8 @@ from modeling.frames import FrameSchema
 
 # 校系代碼 changes its meaning every year.
 CODES = FrameSchema({"year": int, "code": object, "institution": object, "department": object})
-CODE_BEFORE_NAME = re.compile(r"[(（\[]?(?P<code>\d{6})[)）\]]?[\s\-－:：_]*(?P<name>\D.*)")
+CODE_BEFORE_NAME = re.compile(LEADING_CODE.pattern + r"(\D.*)")
 NAMES = ["institution", "department"]
-JOINTS = " -－–—/／:：_"
 JOINT_DEGREE = re.compile(r"雙聯|雙[學碩]士?學?位|大學.+大學(?!部)")
 LONGEST_SCHOOL = 40
 
@@ -87,7 +86,7 @@ def _split_code(name: str | None) -> Names:
     if name and (code := cells.department_code(name)):
         return code, None
     if name and (match := CODE_BEFORE_NAME.fullmatch(name)):
-        return match["code"], match["name"]
+        return match[1], match[2]
     return None, name
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from admissions.catalogue.names import base_name, is_within, key, stem
 from admissions.imports.check.directory import NO_DEPARTMENT_ID, Directory, is_provisional
 from admissions.imports.check.identified import IdentifiedRecords
-from admissions.imports.message_log import MessageLog
+from admissions.imports.message_log import MessageLog, files_of
 from admissions.models import Spelling
 from admissions.models.previews import AS_WRITTEN
 
@@ -51,7 +51,7 @@ def ask_about_files(
 ) -> None:
     """A file of results with no row of ours, and mostly schools that nothing else names: they may be high schools."""
     choices = records.choices
-    files = choices["origin_id"].map({origin.id: origin.file for origin in log.origins})
+    files = files_of(choices, log.origins)
     is_ours = choices["department_id"].isin(directory.our_department_ids())
     has_result = choices[["decision", "total", "enrolled"]].notna().any(axis=1)
     for file in sorted(set(files[has_result].unique()) - set(files[is_ours].unique())):

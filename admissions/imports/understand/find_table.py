@@ -22,6 +22,8 @@ TOTAL = r"(?:.{0,20}[合總小共]\s*計|(?:grand |sub)?total|sum|共(?=\s*\d))\
 SIGNATURE = r"(?:承辦\w{0,2}|製表\w*|\w{0,3}主任\w{0,2}|\w{0,3}[院校組處務]長|召集人|\w{0,4}[簽核蓋]章|\w{0,4}簽名|覆核|複核)\s*(?:[:：(（].*)?"
 NOTE = r"(?:備註|[附]?註\d?|說明|資料來源|列印\w*|note|source)\s*[:：].*|\W*以\s*下\s*空\s*白\W*|第\s*\d+\s*頁.*|※.*|中華民國.*日"
 TOTAL_OR_NOTE = re.compile(f"{TOTAL}|{SIGNATURE}|{NOTE}", re.IGNORECASE | re.DOTALL)
+# What a row of data is about: the first of these that its table has. The Ministry lists a 校長 among departments.
+MAIN_COLUMNS = ("applicant", "field_code", "department", "code")
 SAMPLE_ROWS = 3
 ROWS_AT_A_TIME = 2000  # few enough to stay in the processor's cache
 
@@ -122,7 +124,7 @@ def _compact(cells: Sequence[str]) -> np.ndarray:
 def _totals_and_notes(body: Body, column_at: dict[int, str]) -> np.ndarray:
     """Also the rows with nothing in any recognised column. A row that has its exam number or department is data."""
     index_of = {column: index for index, column in sorted(column_at.items(), reverse=True)}
-    main_index = next((index_of[column] for column in ("applicant", "department", "code") if column in index_of), None)
+    main_index = next((index_of[column] for column in MAIN_COLUMNS if column in index_of), None)
     if main_index is None:
         return np.zeros(len(body.row_numbers), dtype=bool)
     main_cells = body.cells_at[main_index]

@@ -156,6 +156,9 @@ class Vocabulary:
         self.mapped = {key(header): column for header, column in mapped.items()}
         self.remembered = remembered or {}
 
+    def with_mapped(self, mapped: Mapping[str, str]) -> "Vocabulary":
+        return Vocabulary({**self.mapped, **mapped}, self.remembered)
+
     def meaning(self, header: str, layout: str = "") -> Meaning:
         if not header or len(header) > LONGEST_HEADER:
             return NO_MEANING

@@ -16,7 +16,7 @@ FOREIGN_SCHOOL = re.compile(r"(?i)[^/]*?\b(?:universi\w+|college|institut\w+|pol
 HARD_BREAK = re.compile(r"[\r\n;；|｜]+")
 SOFT_BREAK = re.compile(r"[、,，/\s]+")
 BULLET = re.compile(r"^(?:\d{1,2}[.、)）]|[(（]\d{1,5}[)）]|[•*])\s*")
-LEADING_CODE = re.compile(r"^[(（]?(\d{6})[)）]?[\s\-－:：]*")
+LEADING_CODE = re.compile(r"^[(（\[]?(\d{6})[)）\]]?[\s\-－:：_]*")
 CODE_BEFORE_SCHOOL = re.compile(LEADING_CODE.pattern + r"(?=[^\s\d\-－正備未落])")
 JOINTS = " -－–—/／:：,，_"  # what may stand between a school and its department
 OPENING_BRACKETS = "(（"

@@ -16,7 +16,15 @@ from admissions.imports.understand.kinds import Kind
 from admissions.imports.understand.reshape import reshape
 from admissions.imports.understand.tables import Table
 from admissions.imports.understand.years import Years
-from admissions.models.previews import HeaderMeaning, SampleRow, SheetSummary, Understood, WrittenCell
+from admissions.models.previews import (
+    HeaderMeaning,
+    SampleRow,
+    SheetSummary,
+    Understood,
+    UploadOptions,
+    WrittenCell,
+    sheet_label,
+)
 
 MOST_SAMPLED = 40  # sheets
 
@@ -44,7 +52,7 @@ class Survey:
 
     log: MessageLog
     vocabulary: Vocabulary
-    stated_year: int | None
+    options: UploadOptions
     answers: Mapping[str, str]
     sheets: dict[int, SheetSummary] = field(default_factory=dict)
     _tables: list[KnownTable] = field(default_factory=list)
@@ -59,7 +67,8 @@ class Survey:
                 if sheet.hidden:
                     unused.append(UnusedSheet(origin))
                     continue
-                table = find_table(sheet, origin, self.vocabulary, self._rows_left())
+                its_own_headers = self.options.sheet_headers.get(sheet_label(name, sheet.name), {})
+                table = find_table(sheet, origin, self.vocabulary.with_mapped(its_own_headers), self._rows_left())
                 if table is None:
                     continue
                 if not table.columns:
@@ -107,8 +116,11 @@ class Survey:
     def take_tables(self) -> list[KnownTable]:
         """Those whose year is known, or that need none. The survey lets go of them."""
         tables, self._tables = self._tables, []
+        labels = {sheet_label(origin.file, origin.sheet) for origin in self.log.origins}
+        for label in self.options.sheet_headers.keys() - labels:
+            self.log.add("no_such_sheet", label)
         needs_year = [known for known in tables if _needs_a_year(known)]
-        years = Years([known.table.origin for known in needs_year], self.stated_year, self.answers, self.log)
+        years = Years([known.table.origin for known in needs_year], self.options.year, self.answers, self.log)
         dated = [replace(known, year=year) for known in needs_year if (year := years.of(known.table.origin))]
         return [known for known in tables if not _needs_a_year(known)] + dated
 

@@ -63,6 +63,15 @@ class Command(base.Command):
             help=_("remembered once loaded"),
         )
         parser.add_argument(
+            "--map-in",
+            type=unicode_text,
+            action="append",
+            nargs=2,
+            default=[],
+            metavar=("SHEET", "HEADER=COLUMN"),
+            help=_("for one sheet, named as --preview names it"),
+        )
+        parser.add_argument(
             "--answer",
             type=unicode_text,
             action="append",
@@ -82,6 +91,7 @@ class Command(base.Command):
             overwrite=options["overwrite_corrections"],
             partial_intake=options["partial"],
             headers=_mapped_headers(options["map"]),
+            sheet_headers=_mapped_in_sheets(options["map_in"]),
             answers=_answers(options["answer"]),
         )
         with ExitStack() as stack:
@@ -151,7 +161,7 @@ class Command(base.Command):
     def write_sheets(self, preview: Preview) -> None:
         write = self.stdout.write
         for sheet in preview.sheets:
-            write(f"{f'{sheet.file} {sheet.sheet}'.strip()}: {sheet.kind or 'not understood'}, {sheet.rows} rows")
+            write(f"{sheet.label}: {sheet.kind or 'not understood'}, {sheet.rows} rows")
             for meaning in sheet.headers:
                 write(f"  {meaning.header} -> {meaning.column or 'not used'}")
             for each in sheet.from_name:
@@ -211,6 +221,10 @@ def _mapped_headers(entries: list[str]) -> dict[str, str]:
             _("--map takes HEADER=COLUMN, where COLUMN is empty or one of: %(names)s") % {"names": ", ".join(COLUMNS)}
         )
     return columns_by_header
+
+
+def _mapped_in_sheets(pairs: list[list[str]]) -> dict[str, dict[str, str]]:
+    return {label: _mapped_headers([entry for its, entry in pairs if its == label]) for label, _entry in pairs}
 
 
 def _answers(entries: list[str]) -> dict[str, str]:

@@ -22,7 +22,7 @@ from admissions.web.downloads import download, fit_to_upload
 from admissions.web.forms import YearField, typed_text
 from admissions.web.guards import Request, for_office
 from admissions.web.queries import integer_param
-from admissions.web.questions import asked_questions, given_answers
+from admissions.web.questions import asked_questions, given_answers, given_sheet_headers
 from admissions.web.wording import ANSWERS, FILE_KINDS
 
 
@@ -57,7 +57,7 @@ def upload(request: Request, upload_id: int) -> HttpResponse:
         uploads.abandon(upload)
         return redirect("upload", upload.id)
     form = UploadForm(request.POST or None, initial=asdict(upload.options))
-    columns = _chosen_columns(request, upload.preview)
+    columns = _chosen_columns(request, upload)
     if form.is_valid():
         _answer_preview(request, upload, form, columns)
         return redirect("upload", upload.id)
@@ -85,16 +85,21 @@ def _preview_context(preview: Preview) -> dict[str, object]:
     }
 
 
-def _columns_by_header(preview: Preview | None) -> dict[str, str]:
-    """Each distinct header with its column, the unrecognised ones first."""
-    sheets = [sheet for sheet in preview.sheets if sheet.kind != "ministry"] if preview else []
-    columns = {meaning.header: meaning.column for sheet in sheets for meaning in sheet.headers}
+def _columns_by_header(upload: Upload) -> dict[str, str]:
+    """Each distinct header with its column, the unrecognised ones first. Not where one sheet has its own meaning."""
+    sheets = [sheet for sheet in upload.preview.sheets if sheet.kind != "ministry"] if upload.preview else []
+    columns = {
+        meaning.header: meaning.column
+        for sheet in sheets
+        for meaning in sheet.headers
+        if meaning.header not in upload.options.sheet_headers.get(sheet.label, {})
+    }
     return dict(sorted(columns.items(), key=lambda pair: bool(pair[1])))
 
 
-def _chosen_columns(request: Request, preview: Preview | None) -> dict[str, str]:
+def _chosen_columns(request: Request, upload: Upload) -> dict[str, str]:
     """The same, with whatever the form has just chosen instead."""
-    chosen = _columns_by_header(preview)
+    chosen = _columns_by_header(upload)
     for index, header in enumerate(chosen):
         if (column := request.POST.get(f"header-{index}")) in ("", *COLUMNS):
             chosen[header] = str(column)
@@ -103,10 +108,13 @@ def _chosen_columns(request: Request, preview: Preview | None) -> dict[str, str]
 
 def _answer_preview(request: Request, upload: Upload, form: UploadForm, columns: dict[str, str]) -> None:
     """Confirming with changed options previews again: nobody imports what they have not seen."""
-    shown = _columns_by_header(upload.preview)
+    shown = _columns_by_header(upload)
     remapped = {header: column for header, column in columns.items() if column != shown[header]}
     options = replace(
-        form.options(), headers=upload.options.headers | remapped, answers=given_answers(upload, request.POST)
+        form.options(),
+        headers=upload.options.headers | remapped,
+        answers=given_answers(upload, request.POST),
+        sheet_headers=given_sheet_headers(upload, request.POST),
     )
     if "confirm" in request.POST and options == upload.options:
         uploads.confirm(upload, request.user.email)

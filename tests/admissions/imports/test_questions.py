@@ -3,6 +3,7 @@
 import io
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.management import CommandError, call_command
 
 from admissions.models import Answer, Applicant, Department, HeaderAlias, Institution, ProblemRows, Upload
@@ -148,3 +149,33 @@ def test_the_command_says_how_to_answer_and_what_it_passed_over(command):
     assert not Answer.objects.exists()
     command({}, "--answer", "資迅工程學系=資訊工程學系")
     assert "資訊工程學系,accepted" in stored(columns="department decision")
+
+
+TWO_MEANINGS = {
+    "lists.csv": "考號,學校,學系\n1,晴川大學,會計學系\n2,晴川大學,會計學系",
+    "results.csv": "考號,學校,學系,結果\n1,北山高中,會計學系,正取1\n2,南山高中,會計學系,備取1",
+}
+
+
+def test_a_header_is_changed_in_one_sheet_only(visit):
+    client = visit(person("office"))
+    options = {"year": "114"}
+    files = [ContentFile(text.encode(), name) for name, text in TWO_MEANINGS.items()]
+    address = client.post("/uploads/", options | {"files": files}).url
+    for answer in ({"sheet-1-header": "2", "sheet-1-column": "", "check": ""}, {"confirm": ""}):
+        work()
+        client.post(address, options | answer)
+    work()
+    assert stored(2025, "applicant institution decision") == ["1,晴川大學,accepted", "2,晴川大學,waitlisted"]
+    assert not HeaderAlias.objects.exists()
+
+
+def test_a_header_for_a_sheet_that_is_not_there():
+    upload = send(TWO_MEANINGS, year=2025, sheet_headers={"result.csv": {"學校": ""}})
+    assert "no_such_sheet" in found(upload)
+    assert upload.preview.blocked
+
+
+def test_the_ministrys_row_is_no_signature_line():
+    load({"ministry.csv": "學校代碼,學校名稱,科系代碼,科系名稱\n0001,晴川大學,99999001,校長\n承辦人：,,,"})
+    assert list(Department.objects.filter(name__regex="校長|承辦").values_list("name", flat=True)) == ["校長"]
