@@ -66,6 +66,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "admissions.web.formatting",
+                "admissions.web.cut_wording",
                 "django_tables2.templatetags.django_tables2",
             ],
         },
@@ -182,7 +183,11 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "ENUM_NAME_OVERRIDES": {"RunState": "admissions.models.Run.State", "UploadState": "admissions.models.Upload.State"},
+    "ENUM_NAME_OVERRIDES": {
+        "RunState": "admissions.models.Run.State",
+        "UploadState": "admissions.models.Upload.State",
+        "RosterState": "admissions.models.Roster.State",
+    },
 }
 
 # Languages, static files and logs

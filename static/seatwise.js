@@ -50,22 +50,19 @@ document.addEventListener("click", ({ target }) => closeMenus(target));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
 
 if (document.querySelector("[data-print]")) addEventListener("load", () => print());
+document.getElementById("print")?.addEventListener("click", () => print());
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit]")) target.form.submit();
 });
 
-// Alt with an arrow moves the current line of the order of merit.
-document.getElementById("id_order")?.addEventListener("keydown", (event) => {
-  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (!event.altKey || !step) return;
-  event.preventDefault();
-  const box = event.target;
-  const lines = box.value.split("\n");
-  const from = box.value.slice(0, box.selectionStart).split("\n").length - 1;
-  if (!lines[from + step]) return;
-  [lines[from], lines[from + step]] = [lines[from + step], lines[from]];
-  box.value = lines.join("\n");
-  box.selectionStart = box.selectionEnd = lines.slice(0, from + step).reduce((length, line) => length + line.length + 1, 0);
-  box.dispatchEvent(new Event("input", { bubbles: true }));
-});
+// What is typed in a marked box outlasts a change of language or signing in again, in this tab and for this person.
+const signOut = document.getElementById("sign-out");
+const keptAs = (path) => `${signOut.dataset.user} ${path}`;
+for (const box of document.querySelectorAll("[data-keep]")) {
+  const key = keptAs(box.form.getAttribute("action"));
+  box.value ||= sessionStorage.getItem(key) ?? "";
+  box.addEventListener("input", () => sessionStorage.setItem(key, box.value));
+}
+for (const done of document.querySelectorAll("[data-forget]")) sessionStorage.removeItem(keptAs(done.dataset.forget));
+signOut?.addEventListener("submit", () => sessionStorage.clear());

@@ -1,10 +1,14 @@
 """The one rule of who may see what. Pages and the API both start from these querysets, and the fallback is none."""
 
+from functools import reduce
+from operator import or_
+
 import pandas as pd
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
+from admissions.accounts.merit_first import DepartmentYear, where_merit_is_settled
 from admissions.models import Applicant, Department, Link, Plan, Ranking, Role, Run, Site, Spelling, User
 from modeling.market import LINKS, ancestors
 
@@ -73,27 +77,27 @@ def run_to_show(user: Visitor, year: int, run_id: int | None = None) -> Run | No
     return runs.order_by("-published", "-id").first()
 
 
-def _merit_settled(user: Visitor, department: int | OuterRef, year: int | OuterRef) -> Q:
-    """Merit first: while it is on, a committee sees a year's model outputs only once it has saved an order of merit."""
+def _merit_settled(user: Visitor) -> set[DepartmentYear] | None:
+    """None for somebody from whom Merit first keeps nothing back."""
     if is_office(user) or not Site.get().merit_first:
-        return Q()
-    return Q(Exists(Plan.objects.filter(Q(department=department, year=year))))
+        return None
+    return where_merit_is_settled(visible_departments(user))
 
 
 def awaits_order_of_merit(user: Visitor, department: Department, year: int) -> bool:
-    return not Department.objects.filter(_merit_settled(user, department.id, year), id=department.id).exists()
+    settled = _merit_settled(user)
+    return settled is not None and (department.id, year) not in settled
 
 
 def visible_rankings(user: Visitor) -> QuerySet[Ranking]:
-    return Ranking.objects.filter(
-        _merit_settled(user, OuterRef("department"), OuterRef("run__year")),
-        run__in=finished_runs(user),
-        department__in=visible_departments(user),
-    )
+    rankings = Ranking.objects.filter(run__in=finished_runs(user), department__in=visible_departments(user))
+    if (settled := _merit_settled(user)) is None:
+        return rankings
+    return rankings.filter(reduce(or_, (Q(department=each, run__year=year) for each, year in settled), Q(id__in=[])))
 
 
 def visible_plans(user: Visitor) -> QuerySet[Plan]:
-    return Plan.objects.filter(department__in=visible_departments(user))
+    return Plan.current().filter(department__in=visible_departments(user))
 
 
 def visible_applicants(user: Visitor, department: Department) -> QuerySet[Applicant]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from django.db.models import Q, QuerySet
 
 from admissions.core.faults import skipped_if_disk_full
-from admissions.models import Applicant, AuditEntry, Department, Plan, Run, Upload, User
+from admissions.models import Applicant, AuditEntry, Department, Plan, Roster, Run, Upload, User
 from admissions.models.audit import AuditDetails, Fact
 
 Action = AuditEntry.Action
@@ -71,7 +71,16 @@ def facts_of_run(run: Run) -> list[Fact]:
 
 def facts_of_plan(plan: Plan) -> list[Fact]:
     """Not its name, in which people may have typed an applicant's."""
-    return changes({}, {"plan": plan.id, "accepted": plan.accepted, "waitlist": plan.waitlisted})
+    cut = plan.regular_cut
+    return changes({}, {"plan": plan.id, "cutoff": cut.cutoff, "accepted": cut.accepted, "waitlist": cut.waitlisted})
+
+
+def facts_of_roster(roster: Roster) -> list[Fact]:
+    """Not the note, for the same reason."""
+    facts = [Fact("roster", str(roster.id))]
+    for each in roster.summaries.lists:
+        facts += changes({}, {"cutoff": each.cutoff, "accepted": each.accepted, "waitlist": each.waitlisted}, each.pool)
+    return facts
 
 
 def search_entries(entries: QuerySet[AuditEntry], search: str) -> QuerySet[AuditEntry]:

@@ -54,7 +54,7 @@ def ranking_of(scope: Scope) -> Ranking:
     if scope.ranking:
         return scope.ranking
     if scope.withheld:
-        raise NotFound(_("Save an order of merit first."))
+        raise NotFound(_("Load the department's scores, or save a full order of merit, first."))
     raise NotFound(_("There is no published ranking for this year."))
 
 

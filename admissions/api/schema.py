@@ -67,7 +67,7 @@ def add_refusals(result: Schema, **_context: object) -> Schema:
     """drf-spectacular's hook, called with the finished schema."""
     refusal = schema_of(Refusal)
     # By field. A list's problems are by the item's index, and a map's by its key.
-    problems = {"anyOf": [schema_of(list[str]), schema_of(dict[str, list[str]])]}
+    problems = {"anyOf": [schema_of(list[str]), schema_of(dict[str, list[str] | dict[str, list[str]]])]}
     invalid = {"anyOf": [refusal, {"type": "object", "additionalProperties": problems}]}
     for operations in result["paths"].values():
         for method, operation in operations.items():

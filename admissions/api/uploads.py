@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -27,6 +29,7 @@ class OptionsSerializer(Input):
     partial_intake = serializers.BooleanField(
         required=False, help_text="A file of those placed with us names only some."
     )
+    replace_scores = serializers.BooleanField(required=False, help_text="A score sheet replaces the earlier one whole.")
     headers = serializers.DictField(child=serializers.ChoiceField(["", *COLUMNS]), required=False)
     sheet_headers = serializers.DictField(
         child=serializers.DictField(child=serializers.ChoiceField(["", *COLUMNS])),
@@ -92,24 +95,14 @@ class UploadSerializer(serializers.ModelSerializer[Upload]):
         return formats.to_plain(UploadProgress(job.progress, job.get_error_display(), stalled))
 
 
-class Uploads(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSetMixin, View):
-    """Send files, poll until `state` is `preview`, confirm, and poll until it is `imported`."""
-
-    permission_classes = [Office]
-    queryset = Upload.objects.prefetch_related("jobs").order_by("-id")
+class UploadSteps(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSetMixin, View):
     serializer_class = UploadSerializer
 
     def respond_with_upload(self, upload: Upload, status: int = 200) -> Response:
         return Response(UploadSerializer(Upload.objects.get(id=upload.id)).data, status=status)
 
-    @extend_schema(request={"multipart/form-data": NewUploadSerializer}, responses={202: UploadSerializer})
-    def create(self, request: Request) -> Response:
-        options = NewUploadSerializer.read(request.data)
-        files = options.pop("files")
-        return self.respond_with_upload(uploads.receive(files, UploadOptions(**options), self.user.email), 202)
-
     @extend_schema(request=OptionsSerializer, responses={202: UploadSerializer})
-    def partial_update(self, request: Request, pk: str) -> Response:
+    def partial_update(self, request: Request, **path: Any) -> Response:
         """Change the options, and preview again."""
         upload = self.get_object()
         uploads.recheck(upload, replace(upload.options, **OptionsSerializer.read_changes(request.data)))
@@ -117,26 +110,39 @@ class Uploads(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.ViewSet
 
     @extend_schema(request=None, responses={202: UploadSerializer})
     @action(detail=True, methods=["post"])
-    def confirm(self, request: Request, pk: str) -> Response:
+    def confirm(self, request: Request, **path: Any) -> Response:
         upload = self.get_object()
         uploads.confirm(upload, self.user.email)
         return self.respond_with_upload(upload, 202)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
-    def abandon(self, request: Request, pk: str) -> Response:
+    def abandon(self, request: Request, **path: Any) -> Response:
         upload = self.get_object()
         uploads.abandon(upload)
         return self.respond_with_upload(upload)
 
     @extend_schema(responses=answers(AllProblems))
     @action(detail=True)
-    def problems(self, request: Request, pk: str) -> Response:
+    def problems(self, request: Request, **path: Any) -> Response:
         return respond(AllProblems(tuple(uploads.problem_rows(self.get_object()))))
+
+
+class Uploads(UploadSteps):
+    """Send files, poll until `state` is `preview`, confirm, and poll until it is `imported`."""
+
+    permission_classes = [Office]
+    queryset = Upload.objects.prefetch_related("jobs").order_by("-id")
+
+    @extend_schema(request={"multipart/form-data": NewUploadSerializer}, responses={202: UploadSerializer})
+    def create(self, request: Request) -> Response:
+        options = NewUploadSerializer.read(request.data)
+        files = options.pop("files")
+        return self.respond_with_upload(uploads.receive(files, UploadOptions(**options), self.user.email), 202)
 
     @extend_schema(request=UndoSerializer)
     @action(detail=True, methods=["post"])
-    def undo(self, request: Request, pk: str) -> Response:
+    def undo(self, request: Request, **path: Any) -> Response:
         """Undo what this upload did to one year, if it is that year's latest."""
         upload = self.get_object()
         undo(UndoSerializer.read(request.data)["year"], upload.id, self.user.email)

@@ -2,13 +2,18 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
-from admissions.api import paper, plans, rankings, rivals, runs, seats, uploads
+from admissions.api import paper, plans, rankings, rivals, rosters, runs, score_sheets, seats, uploads
 
 router = SimpleRouter()
 router.register("uploads", uploads.Uploads, "api-upload")
 router.register("runs", runs.Runs, "api-run")
+in_department = SimpleRouter(use_regex_path=False)
+in_department.register("scores", score_sheets.ScoreSheets, "api-score-sheet")
 
 department = [
+    path("scores/remove/", score_sheets.RemoveScores.as_view(), name="api-remove-scores"),
+    *in_department.urls,
+    path("cutoffs/", plans.Cutoffs.as_view(), name="api-cutoffs"),
     path("ranking/", rankings.RankedList.as_view(), name="api-ranking"),
     path("applicants/<int:applicant_id>/", rankings.ApplicantDetail.as_view(), name="api-applicant"),
     path("workings/", paper.WorkingsView.as_view(), name="api-workings"),
@@ -17,6 +22,15 @@ department = [
     path("plans/", plans.Plans.as_view(), name="api-plans"),
     path("plans/try/", plans.TryPlan.as_view(), name="api-try-plan"),
     path("plans/<int:plan_id>/", plans.PlanDetail.as_view(), name="api-plan"),
+    path("plans/<int:plan_id>/versions/", plans.Versions.as_view(), name="api-plan-versions"),
+    path("plans/<int:plan_id>/versions/<int:number>/restore/", plans.BringBack.as_view(), name="api-plan-restore"),
+    path("plans/<int:plan_id>/submit/", rosters.Submit.as_view(), name="api-plan-submit"),
+    path("rosters/", rosters.Rosters.as_view(), name="api-rosters"),
+    path("rosters/<int:roster_id>/", rosters.RosterDetail.as_view(), name="api-roster"),
+    path("rosters/<int:roster_id>/notice/", rosters.Notice.as_view(), name="api-notice"),
+    path("rosters/<int:roster_id>/approve/", rosters.Approve.as_view(), name="api-approve"),
+    path("rosters/<int:roster_id>/return/", rosters.Return.as_view(), name="api-return"),
+    path("rosters/<int:roster_id>/reopen/", rosters.Reopen.as_view(), name="api-reopen"),
 ]
 urlpatterns = [
     *router.urls,
@@ -24,6 +38,7 @@ urlpatterns = [
     path("departments/<int:department_id>/<year:year>/", include(department)),
     path("years/<year:year>/rivals/", rivals.UniversityRivals.as_view(), name="api-year-rivals"),
     path("years/<year:year>/seats/", seats.Seats.as_view(), name="api-seats"),
+    path("years/<year:year>/committees/", rosters.Committees.as_view(), name="api-committees"),
     path("years/<year:year>/calls/", seats.Calls.as_view(), name="api-calls"),
     path("years/<year:year>/results/", seats.Results.as_view(), name="api-results"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),

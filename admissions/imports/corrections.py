@@ -12,9 +12,10 @@ from admissions.imports.merge.by_hand import protected_with
 from admissions.imports.merge.changes import NOT_INPUTS
 from admissions.imports.messages import Problem
 from admissions.imports.understand.records import QUOTA_COLUMNS
-from admissions.models import Applicant, Choice, Decision, Quota, Site, Spelling, Year
+from admissions.models import Applicant, Choice, Decision, Department, Quota, Roster, Site, Spelling, Year
 from admissions.models.audit import Fact
 from admissions.models.steps import BEFORE_DECISION, CONTRADICTIONS
+from admissions.storage import bulk
 
 Correctable = Applicant | Choice | Quota
 # A row that holds its new values, and the names of the fields that were changed.
@@ -125,3 +126,19 @@ def _save_quota(quota: Quota, fields: Sequence[str]) -> None:
         Spelling.objects.get_or_create(**in_year, defaults=names)
     else:
         Spelling.objects.filter(**in_year).delete()
+
+
+@transaction.atomic
+def remove_scores(department: Department, year: int, actor: str) -> None:
+    """Its totals and tie-breaks, those corrected by hand too. Who attended stays on record."""
+    Site.lock()
+    if Roster.is_locked(department.id, year):
+        raise Refused(Problem("list_locked").text)
+    choices = list(Choice.objects.filter(department=department, year=year))
+    for choice in choices:
+        choice.total, choice.tie_breaks = None, ""
+        choice.corrected = " ".join(mark for mark in choice.corrected.split() if mark != "total")
+    bulk.save(Choice, choices, ["total", "tie_breaks", "corrected"])
+    if choices:
+        Year.record_change(year, of_inputs=False)
+    audit.record(actor, audit.Action.DELETED, "scores", year=year, department=department)

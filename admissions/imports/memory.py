@@ -1,5 +1,7 @@
 """What the office has said that headers, names and words mean, kept for later uploads."""
 
+from collections.abc import Container
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -7,14 +9,14 @@ from admissions.accounts import audit
 from admissions.catalogue.names import key
 from admissions.core.errors import Refused
 from admissions.imports.understand.cells import year_in_name
-from admissions.imports.understand.headers import COLUMNS, Vocabulary, is_built_in, layout_of
+from admissions.imports.understand.headers import COLUMNS, TIE_BREAKS, Vocabulary, is_built_in, layout_of
 from admissions.models import Answer, HeaderAlias, Site
 from admissions.models.previews import AS_WRITTEN, SheetSummary, UploadOptions
 
 
-def vocabulary_for(options: UploadOptions) -> Vocabulary:
+def vocabulary_for(options: UploadOptions, wanted: Container[str]) -> Vocabulary:
     remembered = {(alias.header, alias.layout): alias.column for alias in HeaderAlias.objects.all()}
-    return Vocabulary(options.headers, remembered)
+    return Vocabulary(options.headers, remembered, wanted)
 
 
 def answers_for(options: UploadOptions) -> dict[str, str]:
@@ -27,8 +29,11 @@ def remember(options: UploadOptions, sheets: list[SheetSummary]) -> None:
     """A new meaning for a header that has one of its own holds only for sheets with the very same headers.
 
     What was taken as written is known from now on, and a sheet's year says nothing about another file's.
+    Nor do one department's tie-breaks about another's.
     """
     for header, column in options.headers.items():
+        if column in TIE_BREAKS:
+            continue
         layouts = {layout_of(headers) for sheet in sheets if key(header) in map(key, headers := sheet.header_texts)}
         for layout in layouts if is_built_in(header) else [""]:
             HeaderAlias.objects.update_or_create(header=key(header), layout=layout, defaults={"column": column})

@@ -39,6 +39,13 @@ ERRORS = {
     "anonymous_year": _(
         "The exam numbers of %(value)s have been stripped, so its applicants can no longer be matched."
     ),
+    "list_locked": _("This department's list has been approved. The office must reopen it first."),
+    "other_sheet": _("No row is of %(value)s in this year. Check the file, and what its columns were taken as."),
+    "nothing_to_order_by": _(
+        "No column was recognised as the total score or the rank, and the rows are in no order of merit. Say which column it is."
+    ),
+    "ordered_twice": _("Exam number %(value)s has two places in the order."),
+    "ranks_restart": _("The ranks start again from 1. Say which column has 正取 and 備取, or give overall ranks."),
 }
 # Nor until these are answered.
 QUESTIONS = {
@@ -48,6 +55,9 @@ QUESTIONS = {
         "No row of “%(value)s” is ours, and its schools are new. If they are high schools, mark that column as not used. Are they rivals?"
     ),
     "which_department": _("“%(value)s” is not among this year's departments of ours. Is it one of them, or a new one?"),
+    "plain_order": _(
+        "No column of “%(value)s” was recognised as the total score or the rank. If one is, say so below. If not, are its rows in order of merit, best first?"
+    ),
 }
 # The office may choose to load the rest without these applicants or rows.
 CONFLICTS = {
@@ -94,8 +104,23 @@ CONFLICTS = {
         "Exam number %(value)s already has that rival under a slightly different name. Spell it as their list does."
     ),
     "placed_off_list": _("Exam number %(value)s was placed in a department that is not on their list."),
+    "not_an_applicant": _("“%(value)s” is not an applicant of this department."),
+    "unknown_pool": _("The department has no extra quota “%(value)s”. Mend its name, or ask the office to add it."),
+    "absent_scored": _(
+        "Exam number %(value)s is on record as absent, and has a total here. If they attended, add a column 到考 that says so."
+    ),
 }
 NOTES = {
+    "by_totals": _("The order will follow the total scores. Applicants with one in this sheet: %(value)s."),
+    "by_ranks": _("There are no totals, so the ranks are saved as a new plan. Applicants in its order: %(value)s."),
+    "by_rows": _("The order of the rows is saved as a new plan. Applicants in it: %(value)s."),
+    "no_order": _("No total score, rank or order is taken from this sheet: only who attended, and on which list."),
+    "earlier_scores": _("Applicants who are not in this sheet, and keep their total from an earlier one: %(value)s."),
+    "absent_elsewhere": _("缺考 under “%(value)s” is taken as an absence."),
+    "other_department": _("This row is of another department or year, and is not used."),
+    "rank_alone": _(
+        "An overall rank with no decision is not stored. To plan from ranks, load them in the department's planner."
+    ),
     "not_ours": _("%(value)s people did not apply to us, and are not stored."),
     "other_quotas": _("%(value)s quotas are other universities', and are not stored."),
     "ignored_columns": _("These columns are not used: %(value)s."),
@@ -110,7 +135,9 @@ NOTES = {
     "whole_intake": _(
         "Everybody in this file was placed with us, so it is taken as our whole intake: in the departments that it names (%(value)s), the others did not come. If it is partial, say so."
     ),
-    "kept_corrections": _("%(value)s values that were corrected by hand differ from these files, and are kept."),
+    "kept_corrections": _(
+        "%(value)s values that were corrected by hand or approved differ from these files, and are kept."
+    ),
     "data_moved": _("The data changed after your preview. This is what the upload would do now."),
 }
 TEXTS = ERRORS | QUESTIONS | CONFLICTS | NOTES

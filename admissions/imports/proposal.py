@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
+from msgspec import structs
 
 from admissions.catalogue.names import key
 from admissions.imports import limits, memory
-from admissions.imports.check import conflicts, naming, questions, screening
+from admissions.imports.check import conflicts, naming, questions, score_sheets, screening
 from admissions.imports.check.conflicts import Conflict
 from admissions.imports.check.directory import Directory, is_provisional
 from admissions.imports.check.entries import assign_entries
@@ -28,9 +29,12 @@ from admissions.imports.merge.year_data import StoredYear, load_year, numbers_of
 from admissions.imports.message_log import MessageLog
 from admissions.imports.samples import with_understood_rows
 from admissions.imports.understand.gather import gather_records
+from admissions.imports.understand.headers import COLUMNS
 from admissions.imports.understand.records import CATALOGUE_COLUMNS, Records
+from admissions.imports.understand.score_sheets import SHEET_COLUMNS, SheetOwner
 from admissions.imports.understand.survey import Survey
 from admissions.models import Institution, Site, Year
+from admissions.models.plans import Order
 from admissions.models.previews import AS_WRITTEN, NotInFiles, SheetSummary, UploadOptions
 from admissions.storage import bulk
 
@@ -66,13 +70,18 @@ class YearProposal:
 
 @dataclass
 class Proposal:
-    """What an upload would do. It holds for as long as the site's data stays at `revision`."""
+    """What an upload would do. It holds for as long as the site's data stays at `revision`.
+
+    A department's score sheet has an `owner` and, unless it gives totals, perhaps an `order` to be saved as a plan.
+    """
 
     options: UploadOptions
     revision: int
     directory: Directory
     log: MessageLog
     sheets: list[SheetSummary]
+    owner: SheetOwner | None
+    order: Order | None = None
     catalogue: list[CatalogueChange] = field(default_factory=list)
     years: list[YearProposal] = field(default_factory=list)
     codes: pd.DataFrame = field(default_factory=naming.CODES.empty)  # those that are new
@@ -91,22 +100,37 @@ class Proposal:
         return self.log.has_errors or (self.log.has_conflicts and not self.options.skip_conflicts)
 
 
-def propose(files: Iterable[InputFile], file_count: int, options: UploadOptions, progress: Progress) -> Proposal:
+def propose(
+    files: Iterable[InputFile],
+    file_count: int,
+    options: UploadOptions,
+    progress: Progress,
+    owner: SheetOwner | None = None,
+) -> Proposal:
+    if owner:
+        options = structs.replace(options, year=owner.year, institution="", remove="", overwrite=False)
     revision, log = Site.get().revision, MessageLog()
     answers = memory.answers_for(options)
     meanings = {written: meaning for written, meaning in answers.items() if meaning != AS_WRITTEN}
-    records, sheets = _understand(files, file_count, options, meanings, log, progress)
-    years = records.years()
+    vocabulary = memory.vocabulary_for(options, SHEET_COLUMNS if owner else COLUMNS)
+    records, sheets = _understand(files, file_count, Survey(log, vocabulary, options, meanings, owner), progress)
+    years = [owner.year] if owner else records.years()
     # At one moment, or a year could name a department that another upload has added since the directory was read.
     with bulk.snapshot():
-        proposal = Proposal(options, revision, Directory(), log, list(sheets.values()))
+        proposal = Proposal(options, revision, Directory(), log, list(sheets.values()), owner)
         stored_years = [load_year(year) for year in years]
 
     if options.year and years and options.year not in years:
         log.add("other_year", options.year)
     identified = _identify(proposal, records, meanings)
     del records  # a national file's are large
+    if owner:
+        identified = score_sheets.keep_own_rows(identified, owner, stored_years[0].data.choices, log)
+    else:
+        identified = _with_positions(identified, proposal)
     proposal.sheets = with_understood_rows(sheets, identified)
+    if owner:
+        identified, proposal.order = score_sheets.take_order(identified, answers, log)
     _report_anonymous_years(identified, log)
     if log.has_errors:
         return proposal
@@ -139,28 +163,27 @@ def _identify(proposal: Proposal, records: Records, meanings: dict[str, str]) ->
     records, proposal.codes = naming.with_names_from_codes(records, our_name)
 
     identified = identify_departments(records, directory)
-    our_ids = directory.our_department_ids()
-    choices = with_ranks_as_positions(with_statuses_on_our_choices(identified.choices, our_ids), our_ids, log)
+    return replace(identified, choices=with_statuses_on_our_choices(identified.choices, directory.our_department_ids()))
+
+
+def _with_positions(identified: IdentifiedRecords, proposal: Proposal) -> IdentifiedRecords:
+    choices = with_ranks_as_positions(identified.choices, proposal.directory.our_department_ids(), proposal.log)
     return replace(identified, choices=choices)
 
 
 def _understand(
-    files: Iterable[InputFile],
-    file_count: int,
-    options: UploadOptions,
-    meanings: dict[str, str],
-    log: MessageLog,
-    progress: Progress,
+    files: Iterable[InputFile], file_count: int, survey: Survey, progress: Progress
 ) -> tuple[Records, dict[int, SheetSummary]]:
-    survey = Survey(log, memory.vocabulary_for(options), options, meanings)
     for files_done, file in enumerate(files, 1):
         survey.add_file(file.name, file.content)
         progress(SURVEYING * files_done / file_count)
 
     schools = list(Institution.objects.values_list("name", flat=True))
-    if options.institution:
-        schools.append(options.institution)
-    records = gather_records(survey.take_tables(), schools, log, lambda share: progress(SURVEYING + GATHERING * share))
+    if survey.options.institution:
+        schools.append(survey.options.institution)
+    records = gather_records(
+        survey.take_tables(), schools, survey.log, lambda share: progress(SURVEYING + GATHERING * share)
+    )
     return records, survey.sheets
 
 
@@ -214,7 +237,10 @@ def _merge_without_conflicts(
     intake_ids = set().union(*intakes.values())
     while True:
         records = records.without_applicants(skipped)
-        merged = merge_year(stored.data, records, our_department_ids, intake_ids, options.remove, skipped)
+        below = stored.data
+        if proposal.owner and options.replace_scores:
+            below = replace(below, choices=score_sheets.without_earlier_scores(below.choices, proposal.owner, skipped))
+        merged = merge_year(below, records, our_department_ids, intake_ids, options.remove, skipped)
         corrections_kept = keep_corrections(stored.data, merged, options.overwrite)
         found = conflicts.after_merging(records, merged.choices)
         found.append(Conflict("stray_step", with_stray_steps(merged.choices, records, our_department_ids)))
@@ -227,6 +253,10 @@ def _merge_without_conflicts(
     for file, department_ids in intakes.items():
         proposal.log.add("whole_intake", len(department_ids), proposal.log.new_origin(file))
     change = YearChange.between(stored, merged.with_spellings_in_use())
+    if proposal.owner:
+        if earlier := score_sheets.count_earlier_scores(merged.choices, proposal.owner, records.choices):
+            proposal.log.add("earlier_scores", earlier)
+        return YearProposal(change, len(skipped), NotInFiles(choices=0, applicants=0))
     return YearProposal(change, len(skipped), count_not_in_files(merged, records, skipped))
 
 

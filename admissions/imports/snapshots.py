@@ -37,6 +37,7 @@ class ChoiceColumns(Struct, frozen=True):
     total: list[float | None] | None = None
     gave_up: list[float | None] | None = None
     registered: list[float | None] | None = None
+    tie_breaks: list[str | None] | None = None
 
 
 class QuotaColumns(Struct, frozen=True):

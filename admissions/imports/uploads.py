@@ -1,13 +1,16 @@
 """An upload's life: received, checked, previewed, then committed or abandoned."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from pathlib import PurePath
 
 from django.core.files import File
+from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from admissions.accounts import audit
 from admissions.core.errors import Refused
@@ -17,9 +20,10 @@ from admissions.imports.messages import ReadableMessage, spell_out
 from admissions.imports.preview import build_preview
 from admissions.imports.proposal import InputFile, Progress, Proposal, propose
 from admissions.imports.understand.cells import tidy
+from admissions.imports.understand.score_sheets import SheetOwner
 from admissions.imports.write import write_proposal
 from admissions.jobs import queue
-from admissions.models import Job, ProblemRows, Site, Upload, UploadFile
+from admissions.models import Department, Job, ProblemRows, Site, Upload, UploadFile
 from admissions.models.audit import Fact
 from admissions.models.previews import AllMessages, Preview, UploadOptions
 
@@ -36,15 +40,35 @@ def check_size(size: int) -> None:
 
 
 @transaction.atomic
-def receive(files: Sequence["File[bytes]"], options: UploadOptions, owner: str, confirmed: bool = False) -> Upload:
-    """Store the files and queue their check, or with `confirmed` their import."""
+def receive(
+    files: Sequence["File[bytes]"],
+    options: UploadOptions,
+    owner: str,
+    confirmed: bool = False,
+    score_sheet_of: Department | None = None,
+) -> Upload:
+    """Store the files and queue their check, or with `confirmed` their import. A score sheet's year is that of `options`."""
     check_size(sum(file.size for file in files))
     names = [_name_of(file) for file in files]
-    upload = Upload.objects.create(owner=owner, names=names, options=options)
+    upload = Upload(owner=owner, names=names, options=options)
+    if score_sheet_of:
+        upload.department, upload.year, upload.options = score_sheet_of, options.year, replace(options, year=None)
+    upload.save()
     for name, file in zip(names, files, strict=True):
         UploadFile.objects.create(upload=upload, name=name, content=file.read())
     _queue(upload, Job.Kind.IMPORT if confirmed else Job.Kind.CHECK)
     return upload
+
+
+def files_or_pasted(files: Sequence["File[bytes]"], text: str) -> Sequence["File[bytes]"]:
+    """Rows from a spreadsheet have tabs between their cells. Typed ones may have only spaces."""
+    if bool(files) == bool(text.strip()):
+        raise Refused(_("Either choose a file or paste the rows."))
+    if files:
+        return files
+    if not re.search(r"[\t,;]", text):
+        text = "\n".join("\t".join(line.split()) for line in text.splitlines())
+    return [ContentFile(text.encode(errors="replace"), _("Pasted rows"))]
 
 
 def _name_of(file: "File[bytes]") -> str:
@@ -138,7 +162,14 @@ def commit(job: Job) -> None:
         else:
             write_proposal(proposal, upload)
             upload.close(Upload.State.IMPORTED)
-            audit.record(upload.owner, audit.Action.UPLOADED, facts=_facts_of(upload.preview), upload=upload)
+            audit.record(
+                upload.owner,
+                audit.Action.UPLOADED,
+                facts=_facts_of(upload.preview),
+                upload=upload,
+                year=upload.year,
+                department=upload.department,
+            )
 
 
 def _keep_problem_rows(upload: Upload, proposal: Proposal) -> None:
@@ -171,7 +202,8 @@ def _same_effect(seen: Preview, now: Preview) -> bool:
 
 def _propose(upload: Upload, progress: Progress) -> Proposal:
     file_ids = list(upload.files.order_by("name", "id").values_list("id", flat=True))
-    return propose(_fetch_one_by_one(file_ids), len(file_ids), upload.options, progress)
+    owner = SheetOwner.load(upload.department, upload.year) if upload.department and upload.year else None
+    return propose(_fetch_one_by_one(file_ids), len(file_ids), upload.options, progress, owner)
 
 
 def _fetch_one_by_one(file_ids: list[int]) -> Iterator[InputFile]:

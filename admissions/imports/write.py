@@ -11,21 +11,26 @@ from admissions.imports import memory, snapshots
 from admissions.imports.check.directory import Directory, Entry, is_provisional
 from admissions.imports.merge.changes import TableChange, YearChange
 from admissions.imports.proposal import Proposal
+from admissions.imports.understand.score_sheets import SheetOwner
 from admissions.models import (
     Applicant,
     Choice,
     Department,
     DepartmentCode,
     Institution,
+    Plan,
     Quota,
     Site,
     Spelling,
     Undo,
     Upload,
+    User,
     Year,
 )
+from admissions.models.plans import Order
 from admissions.storage import bulk
 from admissions.storage.leftovers import delete_unused_applicants
+from admissions.storage.plans import write_order
 
 
 def write_proposal(proposal: Proposal, upload: Upload) -> None:
@@ -41,8 +46,23 @@ def write_proposal(proposal: Proposal, upload: Upload) -> None:
     with_new_traits = traits.refresh()
     Site.advance(catalogue=any(department.id not in new_ids for department in with_new_traits))
 
-    memory.remember(proposal.options, proposal.sheets)
-    bulk.insert(DepartmentCode, proposal.codes)
+    if proposal.owner is None:  # what a committee says holds for its own sheet only
+        memory.remember(proposal.options, proposal.sheets)
+        bulk.insert(DepartmentCode, proposal.codes)
+    elif proposal.order:
+        _write_plan(proposal.owner, proposal.order, upload.owner)
+
+
+def _write_plan(owner: SheetOwner, order: Order, email: str) -> None:
+    author = User.objects.filter(email=email).first()
+    plan = Plan.objects.create(
+        department=owner.department,
+        year=owner.year,
+        author=str(author or email),
+        by_committee=author is not None and not author.is_office,
+        basis=order.basis,
+    )
+    write_order(plan, order)
 
 
 def _write_catalogue(proposal: Proposal) -> dict[int, int]:

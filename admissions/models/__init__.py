@@ -4,7 +4,7 @@ from admissions.models.campus import CampusIdentity
 from admissions.models.catalogue import Department, DepartmentCode, Institution, Link, Place, Source
 from admissions.models.jobs import Job, JobData, Worker
 from admissions.models.people import PasswordLink, Role, Submission, User
-from admissions.models.plans import Plan, PlanEntry
+from admissions.models.plans import Plan, PlanEntry, Roster, RosterEntry
 from admissions.models.runs import Method, Outcome, Ranking, Run, Score
 from admissions.models.site import Memo, Site
 from admissions.models.statements import Statement
@@ -35,6 +35,8 @@ __all__ = [
     "Quota",
     "Ranking",
     "Role",
+    "Roster",
+    "RosterEntry",
     "Run",
     "Score",
     "Site",

@@ -35,7 +35,7 @@ class Year(models.Model):
 
 
 class Correctable(models.Model):
-    """`corrected` names the fields, separated by spaces, that were set by hand and that uploads leave alone."""
+    """`corrected` names the fields, separated by spaces, that were set by hand or approved, and that uploads leave alone."""
 
     corrected = models.TextField(blank=True)
 
@@ -110,6 +110,7 @@ class Choice(Correctable):
     paid = models.BooleanField(_("Paid"), null=True)
     attended = models.BooleanField(_("Attended"), null=True)
     total = models.FloatField(_("Total score"), null=True, blank=True)
+    tie_breaks = models.TextField(_("Tie-breaks"), blank=True, db_default="")  # as models/tie_breaks.py writes them
     decision = models.TextField(_("Decision"), choices=Decision, blank=True)
     position = models.PositiveIntegerField(_("Position"), null=True, blank=True)
     pool = models.TextField(_("Extra quota"), blank=True)

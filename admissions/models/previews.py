@@ -24,7 +24,7 @@ class UploadOptions(Struct, frozen=True):
 
     `partial_intake` says that a file of people who were placed with us does not name all of them. `answers` say
     what a name or a word in the files means, or AS_WRITTEN that it is no slip. `sheet_headers` are `headers` for one
-    sheet only, by its `sheet_label`, and are not remembered.
+    sheet only, by its `sheet_label`, and are not remembered. A score sheet can `replace_scores` of an earlier one.
     """
 
     year: int | None = None
@@ -36,6 +36,7 @@ class UploadOptions(Struct, frozen=True):
     partial_intake: bool = False
     answers: dict[str, str] = {}
     sheet_headers: dict[str, dict[str, str]] = {}
+    replace_scores: bool = False
 
 
 class HeaderMeaning(Struct, frozen=True, array_like=True):

@@ -1,4 +1,4 @@
-"""What Seats said when a run was published. It is kept as it was told, whatever becomes of the run or the data."""
+"""What was forecast when a run was published or a list approved. It is kept as it was told, whatever becomes of the run or the data."""
 
 from typing import Literal
 
@@ -8,9 +8,9 @@ from msgspec import Struct
 from admissions.models.fields import ResultField
 from admissions.models.runs import Run
 
-# What a list is taken from: the loaded decisions, the newest plan, or those who are expected to attend and be listed.
+# What a list is taken from: the loaded decisions, the newest plan, a list as it was approved, or those who are expected to attend and be listed.
 # With `no_applicants` and `unscored` there is no list to take, and after the `outcome` there is nothing to forecast.
-Basis = Literal["decisions", "plan", "assumed", "no_applicants", "unscored", "outcome"]
+Basis = Literal["decisions", "plan", "approved", "assumed", "no_applicants", "unscored", "outcome"]
 
 
 class ListForecast(Struct, frozen=True):

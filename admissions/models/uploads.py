@@ -2,12 +2,13 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from admissions.models.applicants import Year
+from admissions.models.catalogue import Department
 from admissions.models.fields import ResultField
 from admissions.models.previews import AllMessages, Preview, UploadOptions
 
 
 class Upload(models.Model):
-    """Files that are previewed and imported together, all or nothing."""
+    """Files that are previewed and imported together, all or nothing. With a `department` and `year`, its score sheet."""
 
     class State(models.TextChoices):
         CHECKING = "checking", _("Being checked")
@@ -20,6 +21,8 @@ class Upload(models.Model):
     PENDING = (State.CHECKING, State.PREVIEW, State.IMPORTING)
 
     owner = models.TextField(blank=True)
+    department = models.ForeignKey(Department, models.PROTECT, null=True, related_name="+")
+    year = models.PositiveSmallIntegerField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     state = models.TextField(choices=State, default=State.CHECKING)
     names = models.JSONField(default=list)  # of the files, which are deleted once the upload is closed

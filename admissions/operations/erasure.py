@@ -11,10 +11,10 @@ from admissions.accounts import audit
 from admissions.catalogue.names import key
 from admissions.core.errors import Refused
 from admissions.imports import uploads
-from admissions.models import Answer, Applicant, HeaderAlias, Memo, ProblemRows, Site, Undo, Upload, Year
+from admissions.models import Answer, Applicant, HeaderAlias, Memo, ProblemRows, Roster, Site, Undo, Upload, Year
 from admissions.models.previews import Example, Preview, SheetSummary
 from admissions.runs.known import known_of
-from admissions.seats.drafts import shorten_plans_by
+from admissions.seats.plans import shorten_plans_by
 from admissions.storage import bulk
 
 BLANKED = "…"
@@ -22,7 +22,7 @@ BLANKED = "…"
 
 @transaction.atomic
 def erase(applicant: Applicant, actor: str) -> None:
-    """Their choices, scores and places in plans go too, and the log no longer says who was viewed."""
+    """Their choices, scores and places in plans and rosters go too, and the log no longer says who was viewed."""
     _forget_copies(applicant.year, Traces([applicant.number, applicant.name]), whole_year=False)
     shorten_plans_by(applicant)
     applicant.delete()
@@ -75,6 +75,8 @@ def _forget_copies(year: int, traces: Traces, whole_year: bool) -> None:
     Memo.objects.all().delete()
     ProblemRows.objects.exclude(upload__state__in=Upload.PENDING).delete()
     Answer.objects.filter(id__in=[each.id for each in Answer.objects.all() if traces.are_in(each.written)]).delete()
+    for roster in Roster.objects.filter(year=year).exclude(note=""):
+        Roster.objects.filter(id=roster.id).update(note=traces.blanked(roster.note))
     # In a file without a header, somebody's row may have been taken for one.
     keys = {key(text) for text in traces.texts}
     HeaderAlias.objects.filter(

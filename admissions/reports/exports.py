@@ -1,21 +1,26 @@
 """The tables that leave Seatwise for other programs, with their documented columns, and names as that year's files spelt them."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 import pandas as pd
 
 from admissions.catalogue import places
 from admissions.catalogue.labels import own_names_as_spelt
 from admissions.core import formats
-from admissions.models import Choice, Department, Quota, Ranking, Run, Spelling
+from admissions.models import Choice, Quota, Ranking, Run, Spelling
 from admissions.models.steps import AFTER_PLACEMENT, BEFORE_DECISION
 from admissions.reports.ranked_list import by_department_name
+from admissions.runs.scope import Scope
+from admissions.seats.cutting import CutList, steps_of
 from admissions.seats.dashboard import regular_and_extra
 from admissions.seats.depths import forecast_by_depth
-from admissions.seats.loading import load_intakes
+from admissions.seats.loading import load_every_intake, load_intakes
+from admissions.seats.merit_lists import merit_lists
+from admissions.seats.orders import order_by_scores
 from admissions.seats.outlook import outlook_of
-from admissions.seats.planner import PlanAnswer
 from admissions.seats.results import results_of
+from admissions.seats.rosters import Entry, entries_of
 from admissions.storage import bulk
 from modeling.frames import FrameSchema
 from modeling.ranks import DECIMALS
@@ -62,7 +67,11 @@ CHOICES = FrameSchema(
 )
 PLAN = FrameSchema(
     {"year": int, "applicant": str, "name": str, "institution": str, "department": str}
-    | {"decision": str, "position": "Int64"}
+    | {"decision": str, "position": "Int64", "pool": str}
+)
+CUTOFFS = FrameSchema(
+    {"department": str, "pool": str, "cutoff": float, "accepted": int, "waitlisted": int}
+    | {"expected": float, "low": int, "high": int, "chance_full": float}
 )
 
 
@@ -108,10 +117,30 @@ def export_quotas(year: int) -> pd.DataFrame:
     return QUOTAS.conform(named).sort_values(["department", "pool"])
 
 
-def export_plan(department: Department, year: int, answer: PlanAnswer) -> pd.DataFrame:
-    """A plan's decisions, in the layout that the importer reads."""
-    rows = pd.DataFrame(formats.to_plain(answer.rows), columns=PLAN.columns)
-    return PLAN.conform(rows.assign(year=year, institution=department.institution.name, department=department.name))
+def export_cutoffs(run: Run, rankings: Iterable[Ranking]) -> pd.DataFrame:
+    """Of the ranked departments whose scores are loaded."""
+    names, rows = own_names_as_spelt(run.year), []
+    for department, of_department in groupby(load_every_intake(run.year, run, rankings), lambda each: each.department):
+        intakes = list(of_department)
+        if not intakes[0].pool and intakes[0].is_scored and (order := order_by_scores(intakes[0])):
+            steps = steps_of(merit_lists(intakes, order))
+            rows += [{"department": names[department.id], **step} for step in formats.to_plain(steps)]
+    table = CUTOFFS.conform(pd.DataFrame(rows, columns=CUTOFFS.columns))
+    return table.round({"expected": DECIMALS, "chance_full": DECIMALS}).sort_values(
+        ["department", "pool"], kind="stable"
+    )
+
+
+def export_plan(scope: Scope, lists: list[CutList]) -> pd.DataFrame:
+    """The decisions that a plan makes for every applicant, in the layout that the importer reads."""
+    people = bulk.read(
+        scope.applications.distinct(), "applicant_id", applicant="applicant__number", name="applicant__name"
+    )
+    rows = pd.DataFrame(entries_of(lists), columns=Entry._fields).merge(people)
+    department = scope.department
+    return PLAN.conform(
+        rows.assign(year=scope.year, institution=department.institution.name, department=department.name)
+    )
 
 
 def export_choices(year: int) -> pd.DataFrame:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 import xlsxwriter
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 LONGEST_SHEET_NAME = 31
@@ -47,11 +49,16 @@ def _write_sheet(workbook: xlsxwriter.Workbook, title: str, frame: pd.DataFrame,
         sheet.set_footer(f"&L{note}")
         headers += [None, note]
     sheet.write_row(0, 0, headers, workbook.add_format({"bold": True}))
+    write_rows(sheet, frame, first_row=1)
 
+
+def write_rows(sheet: Worksheet, frame: pd.DataFrame, first_row: int, style: Format | None = None) -> None:
     # Not `write` for text: it would take {=1+1} for an array formula whatever the options say.
     writers = {str: sheet.write_string, int: sheet.write_number, float: sheet.write_number}
     rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    for row_index, row in enumerate(rows, 1):
+    for row_index, row in enumerate(rows, first_row):
         for column_index, value in enumerate(row):
             if value is not None and value != "":
-                writers.get(type(value), sheet.write)(row_index, column_index, value)
+                writers.get(type(value), sheet.write)(row_index, column_index, value, style)
+            elif style:
+                sheet.write_blank(row_index, column_index, None, style)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from admissions.accounts import access, audit
-from admissions.models import Applicant, Choice, Department, Plan, Quota, Ranking, Run, Score, User
+from admissions.models import Applicant, Choice, Department, Plan, Quota, Ranking, Roster, Run, Score, Upload, User
 from admissions.models.audit import Fact
 from admissions.runs.rankings import pick_rankings
 from modeling.results import DepartmentStage
@@ -52,7 +52,7 @@ class Scope:
 
     @cached_property
     def withheld(self) -> bool:
-        """Whether model outputs are being kept back until an order of merit is saved."""
+        """Whether model outputs are being kept back until merit is settled."""
         return access.awaits_order_of_merit(self.user, self.department, self.year)
 
     @cached_property
@@ -82,6 +82,16 @@ class Scope:
     def plans(self) -> QuerySet[Plan]:
         """Newest first."""
         return access.visible_plans(self.user).filter(department=self.department, year=self.year).order_by("-saved_at")
+
+    @property
+    def rosters(self) -> QuerySet[Roster]:
+        """Newest first."""
+        return Roster.objects.filter(department=self.department, year=self.year).order_by("-id")
+
+    @property
+    def score_sheets(self) -> QuerySet[Upload]:
+        """Newest first."""
+        return Upload.objects.filter(department=self.department, year=self.year).order_by("-id")
 
     @property
     def stage(self) -> DepartmentStage | None:

@@ -1,1 +1,1 @@
-"""A department's intake, and what is worked out from it: plans, the outlook, calls and results."""
+"""A department's intake, and what is worked out from it: plans, rosters, the outlook, calls and results."""

@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from admissions.accounts.merit_first import ScoreCount
 from admissions.models import Decision, Department, Method, Quota, Ranking, Run
-from admissions.seats.drafts import Draft
+from admissions.models.plans import Order, OrderBasis
 from modeling.frames import FrameSchema
 from modeling.known.decisions import has_announced
 from modeling.results import Stage
 from modeling.seats import listing
 from modeling.seats.forecast import USUAL_SWING, Forecast, forecast
-from modeling.seats.order import chances_anywhere, chances_in_order, offer_order
+from modeling.seats.order import chances_anywhere, chances_at_ranks, offer_order
 from modeling.seats.quota import seats_to_fill
 
 CURVE = ["curve_level", "curve_slope", "curve_bend"]
@@ -25,7 +26,15 @@ PREDICTIONS = FrameSchema(
 )
 # An entry on one list, with its steps as they are now. A list of offers is some of these rows, in order.
 APPLICATIONS = PREDICTIONS.extended(
-    number=str, name=str, turns_up=float, decision=str, position=float, pool=str, enrolled=float
+    number=str,
+    name=str,
+    turns_up=float,
+    total=float,
+    tie_breaks=str,
+    decision=str,
+    position=float,
+    pool=str,
+    enrolled=float,
 )
 
 
@@ -70,6 +79,16 @@ class Intake:
         return pd.Index(self.applications["number"])
 
     @cached_property
+    def with_scores(self) -> pd.DataFrame:
+        """The applications that are still in, and have a total. One of 0 is a score only if they are known to have attended."""
+        rows = self.entries[~_is_out(self.entries) & self.entries["total"].notna() & (self.entries["turns_up"] == 1)]
+        return rows.sort_values("tie_breaks", kind="stable").drop_duplicates("number", keep="last")
+
+    @cached_property
+    def score_count(self) -> ScoreCount:
+        return ScoreCount(len(self.with_scores), self.entries.loc[~_is_out(self.entries), "number"].nunique())
+
+    @cached_property
     def listed(self) -> pd.DataFrame:
         """By the loaded decisions, the accepted and then the wait-listed, by position."""
         is_listed = self.candidates["decision"].isin([Decision.ACCEPTED, Decision.WAITLISTED])
@@ -93,14 +112,10 @@ class Intake:
             return None
         return self.seats() + self.quota.waitlist
 
-    def seats(self, draft: Draft | None = None) -> int:
-        """The seats to fill, under a draft or else under the loaded decisions. Before either, an earlier year's stand in."""
-        accepted = draft.accepted if draft else self.accepted if self.has_decided else self.earlier_quota or 0
+    def seats(self) -> int:
+        """The seats to fill. Without a quota or decisions, an earlier year's stand in."""
+        accepted = self.accepted if self.has_decided else self.earlier_quota or 0
         return int(seats_to_fill(self.quota.quota if self.quota else None, accepted))
-
-    def still_applying(self, draft: Draft) -> Draft:
-        """A saved draft without anybody who is no longer an applicant here."""
-        return draft.only(set(self.numbers))
 
     def decided_offers(self) -> pd.DataFrame:
         """`listed`, with ties mixed evenly. If the run came before the decisions, the positions are taken into account."""
@@ -108,12 +123,19 @@ class Intake:
         keys = [(listed["decision"] == Decision.WAITLISTED).to_numpy(), listed["position"].fillna(np.inf).to_numpy()]
         offers = listed.iloc[offer_order(keys, listed["probability"].to_numpy())]
         if self._was_ranked_from_lists_alone() and not self.pool and offers["position"].notna().all():
-            return self._at_their_places(offers)
+            return self._at_ranks(offers, np.arange(len(offers)) + 1.0)
         return offers
 
-    def drafted_offers(self, draft: Draft) -> pd.DataFrame:
-        """Everybody in a draft's order, those past the end of its wait list included."""
-        return self._at_their_places(self.applications.iloc[self.numbers.get_indexer(draft.order)])
+    def offers_in(self, order: Order) -> pd.DataFrame:
+        """The candidates who are still in and in that order, with their `place` on this list. Ties go by exam number."""
+        rows = self.candidates[~_is_out(self.candidates)]
+        in_order = rows["number"].map(order.of_pool(self.pool)).astype(float).dropna().sort_values(kind="stable")
+        offers = rows.loc[in_order.index].assign(place=in_order.rank(method="min").astype(int))
+        if order.basis == OrderBasis.SCORES:
+            scores = self.with_scores.set_index("number")
+            offers = offers.assign(**{name: offers["number"].map(scores[name]) for name in ("total", "tie_breaks")})
+        # What a place does to a chance is learnt from regular lists.
+        return offers if self.pool else self._at_ranks(offers, in_order.rank().to_numpy())
 
     @cached_property
     def expected_length(self) -> float:
@@ -134,11 +156,15 @@ class Intake:
         chances = if_listed * listing.chances_of_being_listed(rows["propensity"].to_numpy(), self.expected_length)
         return rows.assign(probability=chances).iloc[offer_order([], chances)]
 
-    def forecast(self, offers: pd.DataFrame, draft: Draft | None = None, is_assumed: bool = False) -> Forecast:
-        """What a list of offers does to the seats, allowing for as good or bad a year as the back-test suggests."""
+    @property
+    def swing(self) -> float:
+        """How good or bad a year to allow for, as the back-test suggests."""
         backtest = self.run.backtest.get(self.method) if self.run else None
-        swing = np.hypot(backtest.swing if backtest else USUAL_SWING, listing.LISTING_SWING if is_assumed else 0)
-        return forecast(offers["probability"].to_numpy(), self.seats(draft), swing)
+        return backtest.swing if backtest else USUAL_SWING
+
+    def forecast(self, offers: pd.DataFrame, seats: int, is_assumed: bool = False) -> Forecast:
+        swing = np.hypot(self.swing, listing.LISTING_SWING if is_assumed else 0)
+        return forecast(offers["probability"].to_numpy(), seats, swing)
 
     def _was_ranked_from_lists_alone(self) -> bool:
         """Only the choice model knows what a place in the order does to a chance."""
@@ -147,9 +173,9 @@ class Intake:
         known = self.run.stage_of(self.department.id)
         return known is not None and known.stage == Stage.LISTS
 
-    def _at_their_places(self, offers: pd.DataFrame) -> pd.DataFrame:
+    def _at_ranks(self, offers: pd.DataFrame, ranks: np.ndarray) -> pd.DataFrame:
         """With each probability as it is at that place in the order of merit."""
-        chances = chances_in_order(offers[CURVE].to_numpy(), max(len(self.applications), 1))
+        chances = chances_at_ranks(offers[CURVE].to_numpy(), ranks, max(len(self.applications), 1))
         return offers.assign(probability=np.where(_is_out(offers), 0.0, chances))
 
 

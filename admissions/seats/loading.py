@@ -16,7 +16,12 @@ LEAST_PROBABILITY = 1e-9  # keeps log-odds finite
 
 def load_intake(department: Department, year: int, run: Run | None, ranking: Ranking | None) -> Intake:
     """The regular one."""
-    return _load(year, [department], run, [ranking] if ranking else [])[0]
+    return load_intakes_of(department, year, run, ranking)[0]
+
+
+def load_intakes_of(department: Department, year: int, run: Run | None, ranking: Ranking | None) -> list[Intake]:
+    """The regular one, and then one for each extra quota."""
+    return _load(year, [department], run, [ranking] if ranking else [])
 
 
 def load_intakes(run: Run, rankings: Iterable[Ranking]) -> list[Intake]:
@@ -56,7 +61,17 @@ def _load(year: int, departments: list[Department], run: Run | None, rankings: l
 def _read_entries(year: int, departments: list[Department], rankings: list[Ranking]) -> pd.DataFrame:
     choices = bulk.read(
         Choice.objects.filter(year=year, department__in=departments).annotate(turns_up=TURNS_UP),
-        *("department_id", "applicant_id", "turns_up", "decision", "position", "pool", "enrolled"),
+        *(
+            "department_id",
+            "applicant_id",
+            "turns_up",
+            "total",
+            "tie_breaks",
+            "decision",
+            "position",
+            "pool",
+            "enrolled",
+        ),
         number="applicant__number",
         name="applicant__name",
     )

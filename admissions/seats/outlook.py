@@ -7,11 +7,15 @@ import pandas as pd
 from msgspec import Struct, structs
 
 from admissions.models import Plan, Run
+from admissions.models.plans import Order
 from admissions.models.statements import Basis
 from admissions.runs.known import KnownYear, known_of
+from admissions.seats.cutting import CutList
 from admissions.seats.dashboard import DECIMALS, DepartmentRow, remembered_report
-from admissions.seats.drafts import Draft, drafts_of
 from admissions.seats.intake import Intake
+from admissions.seats.merit_lists import merit_list
+from admissions.seats.orders import order_of_plan
+from admissions.storage.plans import read_orders
 from modeling.seats.forecast import Forecast
 
 RISK_WORTH_A_WARNING = 0.05
@@ -51,17 +55,17 @@ class ExpectedList:
     intake: Intake
     basis: Basis
     offers: pd.DataFrame
-    draft: Draft | None
     forecast: Forecast
 
     @classmethod
-    def of(cls, intake: Intake, basis: Basis, offers: pd.DataFrame, draft: Draft | None = None) -> "ExpectedList":
-        forecast = intake.forecast(offers, draft, is_assumed=basis == "assumed")
-        return cls(intake, basis, offers.assign(reached=forecast.chance_reached), draft, forecast)
+    def of(cls, intake: Intake, basis: Basis, offers: pd.DataFrame, seats: int) -> "ExpectedList":
+        forecast = intake.forecast(offers, seats, is_assumed=basis == "assumed")
+        return cls(intake, basis, offers.assign(reached=forecast.chance_reached), forecast)
 
     def summary(self) -> DepartmentOutlook:
         row = structs.replace(
-            _without_numbers(self.intake, self.basis, self.draft),
+            _without_numbers(self.intake, self.basis),
+            quota=self.forecast.quota,
             offers=round(self.intake.expected_length) if self.basis == "assumed" else len(self.offers),
         )
         if row.quota_assumed and not row.quota:
@@ -98,9 +102,9 @@ def _badness(row: DepartmentOutlook) -> tuple[float, float]:
     return row.risk or 0, row.shortfall or 0
 
 
-def _without_numbers(intake: Intake, basis: Basis, draft: Draft | None = None) -> DepartmentOutlook:
+def _without_numbers(intake: Intake, basis: Basis) -> DepartmentOutlook:
     department = intake.department
-    return DepartmentOutlook(department.id, department.name, intake.pool, basis, intake.seats(draft), not intake.quota)
+    return DepartmentOutlook(department.id, department.name, intake.pool, basis, intake.seats(), not intake.quota)
 
 
 def _with_seats(row: DepartmentOutlook, seats: float, low: int, high: int, risk: float | None) -> DepartmentOutlook:
@@ -129,23 +133,25 @@ def placed_from(intake: Intake, known: KnownYear) -> int | None:
 
 def expected_lists(year: int, intakes: list[Intake], known: KnownYear) -> list[ExpectedList]:
     """The lists that can be forecast, those most at risk first."""
-    newest_plans = {plan.department_id: plan for plan in Plan.objects.filter(year=year).order_by("saved_at")}
-    drafts = {(plan.department_id, ""): draft for plan, draft in drafts_of(newest_plans.values()).items()}
+    newest_plans = {plan.department_id: plan for plan in Plan.current().filter(year=year).order_by("saved_at")}
+    orders = read_orders(newest_plans.values())
     lists = [
-        _list_on_its_own(intake, drafts.get((intake.department.id, intake.pool)))
+        _list_on_its_own(intake, newest_plans.get(intake.department.id), orders)
         for intake in intakes
         if intake.is_scored and len(intake.candidates) and not known.is_settled(intake.department.id, intake.pool)
     ]
     return sorted(_one_seat_each(lists), key=lambda expected: _badness(expected.summary()), reverse=True)
 
 
-def _list_on_its_own(intake: Intake, newest_plan: Draft | None) -> ExpectedList:
+def _list_on_its_own(intake: Intake, newest_plan: Plan | None, own_orders: dict[int, Order]) -> ExpectedList:
     if intake.has_decided:
-        return ExpectedList.of(intake, "decisions", intake.decided_offers())
-    if newest_plan:
-        draft = intake.still_applying(newest_plan)
-        return ExpectedList.of(intake, "plan", intake.drafted_offers(draft)[: draft.list_end], draft)
-    return ExpectedList.of(intake, "assumed", intake.assumed_offers())
+        return ExpectedList.of(intake, "decisions", intake.decided_offers(), intake.seats())
+    if newest_plan and (order := order_of_plan(newest_plan, own_orders, intake)):
+        draft = newest_plan.draft
+        planned = CutList(merit_list(intake, order), draft.cut_of(intake.pool), draft.certainty)
+        if planned.merit.candidates:
+            return ExpectedList.of(intake, "plan", intake.offers_in(order)[: planned.list_end], planned.seats)
+    return ExpectedList.of(intake, "assumed", intake.assumed_offers(), intake.seats())
 
 
 def _one_seat_each(lists: list[ExpectedList]) -> list[ExpectedList]:
@@ -165,6 +171,6 @@ def _one_seat_each(lists: list[ExpectedList]) -> list[ExpectedList]:
         if not (divisor > 1).any():
             return expected
         scaled = offers.assign(probability=offers["probability"] / divisor)
-        return replace(ExpectedList.of(expected.intake, expected.basis, scaled, expected.draft), offers=scaled)
+        return replace(ExpectedList.of(expected.intake, expected.basis, scaled, expected.forecast.quota), offers=scaled)
 
     return [scaled_down(expected) for expected in lists]

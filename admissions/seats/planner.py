@@ -1,187 +1,134 @@
-"""Draft an order of merit, see what it would fill, and save it. A plan never touches the loaded decisions."""
+"""One department's lists as one person may see them: in order, cut, and with what each cut would fill."""
 
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-from django.db import transaction
-from django.db.models import F
-from django.utils import timezone
-from django.utils.translation import gettext as _
-from msgspec import Struct, field
-from msgspec.structs import asdict
+from django.db.models import Max
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
-from admissions.accounts import audit
-from admissions.accounts.audit import Action
-from admissions.core.errors import Refused
-from admissions.models import Method, Plan, PlanEntry, Site
+from admissions.models import Choice, Decision, Method, Plan, Quota, Site
+from admissions.models.plans import Draft, ListSummary, Order, OrderBasis
+from admissions.runs.known import known_of
 from admissions.runs.scope import Scope
-from admissions.seats.drafts import Draft, drafts_of
+from admissions.seats.cutting import CutList, PlanForecast, PlanRow, cut_lists
 from admissions.seats.intake import Intake
-from admissions.seats.loading import load_intake
-from admissions.seats.orders import NotAnApplicant
-from admissions.storage import bulk
-from admissions.storage.leftovers import delete_unused_applicants
-from modeling.seats.forecast import Outlook
+from admissions.seats.loading import load_intakes_of
+from admissions.seats.merit_lists import LeftOut, MeritList, merit_lists
+from admissions.seats.orders import loaded_order, order_of_plan
+from admissions.storage.memos import remembered
+from admissions.storage.plans import read_orders
 
 
-class PlanRow(Struct, frozen=True):
-    """An applicant under a plan, with their probability at that place in the order.
-
-    `reached` is the chance that the wait list gets to them. Both are null while no model output may be seen.
-    """
-
-    number: str = field(name="applicant")
-    name: str
-    decision: str
-    position: int | None
-    probability: float | None
-    reached: float | None
-
-
-class PlanForecast(Outlook, frozen=True):
-    """What a plan would fill.
-
-    `shortest_waitlist` fills the quota with the `certainty` asked for, in percent; it is null if no list does. `curve`
-    is the chance of filling the quota by wait list length.
-    """
-
-    method: str
-    quota: int
-    accepted: int
-    waitlisted: int
-    certainty: int
-    shortest_waitlist: int | None
-    curve: tuple[float, ...]
-
-
-class PlanAnswer(Struct, frozen=True):
-    """The whole order, and its forecast unless there is no run or this person may see no model output yet."""
+class ListAnswer(ListSummary, frozen=True):
+    """One list in its whole order. It has no forecast without a run, or while this person may see no model output."""
 
     rows: tuple[PlanRow, ...]
+    left_out: tuple[LeftOut, ...]
     forecast: PlanForecast | None
 
 
-class PlanDifference(NamedTuple):
-    """An applicant under two plans; None under one whose order does not have them."""
+class PlanAnswer(ListAnswer, frozen=True):
+    """The regular list, with what its order follows, and the list of each `extra` quota."""
 
+    basis: OrderBasis
+    extra: tuple[ListAnswer, ...]
+
+
+class PlanDifference(NamedTuple):
+    """An applicant on one list under two plans; None under one whose order does not have them."""
+
+    pool: str
     number: str
     name: str
     first: PlanRow | None
     second: PlanRow | None
 
 
+class Standing(Struct, frozen=True):
+    """What the planner starts from. There are no `lists` while there is no order of merit."""
+
+    lists: list[MeritList]
+    applicants: int
+    scored: int
+    has_scores: bool
+
+
 class Planner:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
+        # Only the choice model knows what a place in the order does to a chance.
+        self.ranking = scope.rankings.get(Method.CHOICE) or scope.ranking
 
     @cached_property
-    def intake(self) -> Intake:
-        """By the choice model if the run has it, since only that knows what a place in the order does to a chance."""
-        scope = self.scope
-        return load_intake(scope.department, scope.year, scope.run, scope.rankings.get(Method.CHOICE) or scope.ranking)
+    def intakes(self) -> list[Intake]:
+        """The regular one first."""
+        return load_intakes_of(self.scope.department, self.scope.year, self.scope.run, self.ranking)
 
-    @cached_property
-    def names(self) -> dict[str, str]:
-        """The department's applicants by exam number, in that order."""
-        applications = self.intake.applications
-        return dict(zip(applications["number"].tolist(), applications["name"].tolist(), strict=True))
+    def order(self, plan: Plan | None) -> Order | None:
+        """The plan's, or else the one that is loaded."""
+        return order_of_plan(plan, read_orders([plan]), self.intakes[0]) if plan else loaded_order(self.intakes)
 
-    def starting_draft(self) -> Draft:
-        """The loaded decisions if there are any. Otherwise the order is empty: merit is the committee's call."""
-        intake = self.intake
-        if intake.has_decided:
-            return Draft(intake.listed["number"].tolist(), intake.accepted, len(intake.listed) - intake.accepted)
-        allowed_waitlist = intake.quota.waitlist if intake.quota else None
-        return Draft([], intake.seats(), intake.seats() if allowed_waitlist is None else allowed_waitlist)
+    def standing(self, plan: Plan | None) -> Standing:
+        """Remembered, since it is asked for again at every move of the line."""
 
-    def saved_draft(self, plan: Plan) -> Draft:
-        return self.intake.still_applying(drafts_of([plan])[plan])
-
-    def answer(self, draft: Draft) -> PlanAnswer:
-        probabilities: list[float | None] = [None] * len(draft.order)
-        reached: list[float | None] = [None] * len(draft.order)
-        summary = None
-        if self.intake.is_scored and draft.order:
-            offers = self.intake.drafted_offers(draft)
-            forecast = self.intake.forecast(offers, draft)
-            wait_list = slice(draft.accepted_end, draft.list_end)
-            probabilities = offers["probability"].tolist()
-            reached[wait_list] = forecast.chance_reached[wait_list].tolist()
-            fewest_offers = forecast.fewest_offers(draft.certainty / 100)
-            summary = PlanForecast(
-                **asdict(forecast.outlook(draft.list_end)),
-                method=self.intake.method,
-                quota=forecast.quota,
-                accepted=draft.accepted_end,
-                waitlisted=draft.list_end - draft.accepted_end,
-                certainty=draft.certainty,
-                shortest_waitlist=None if fewest_offers is None else max(fewest_offers - draft.accepted_end, 0),
-                curve=tuple(forecast.chance_full[draft.accepted_end :].round(4).tolist()),
+        def work() -> Standing:
+            order, regular = self.order(plan), self.intakes[0]
+            count = regular.score_count
+            return Standing(
+                self.lists_in(order) if order else [], len(regular.applications), count.scored, count.is_loaded
             )
-        rows = (
-            PlanRow(number, self.names[number], decision, position, probabilities[place], reached[place])
-            for place, (number, (decision, position)) in enumerate(zip(draft.order, draft.decisions(), strict=True))
-        )
-        return PlanAnswer(tuple(rows), summary)
 
-    @transaction.atomic
-    def save(self, draft: Draft, name: str, plan: Plan | None = None, version: int | None = None) -> Plan:
-        """A new plan, or a change to `plan` as it was at `version`."""
-        Site.lock()  # so that nobody is erased between here and the end
-        still_here = set(self.scope.applications.values_list("applicant__number", flat=True))
-        if gone := [number for number in draft.order if number not in still_here]:
-            raise NotAnApplicant(gone[0])
-        fewest = max(min(self.intake.seats() if self.intake.quota else 1, len(self.names)), 1)
-        if len(draft.order) < fewest:
-            raise Refused(_("Put at least %(number)s applicants in order before you save.") % {"number": fewest})
-        if plan is None:
-            plan = Plan(department=self.scope.department, year=self.scope.year)
-        else:
-            _take_next_version(plan, version)
-            plan.entries.all().delete()
-        plan.name = name
-        plan.author = str(self.scope.user)
-        plan.accepted, plan.waitlisted, plan.certainty = draft.accepted, draft.waitlisted, draft.certainty
-        plan.save()
+        scope = self.scope
+        whose, saved_at = plan.basis if plan else "loaded", None
+        if plan and plan.basis != OrderBasis.SCORES:
+            whose, saved_at = f"plan {plan.id}", plan.saved_at
+        rankings = [ranking and ranking.id for ranking in (self.ranking, scope.ranking)]
+        key = f"standing {scope.department.id} {scope.year} {whose} {rankings}"
+        return remembered(key, (Site.get().revision, saved_at), work, Standing)
 
-        applicant_ids = self.intake.drafted_offers(draft)["applicant_id"].to_numpy()
-        places = np.arange(len(applicant_ids)) + 1
-        bulk.insert(PlanEntry, pd.DataFrame({"plan_id": plan.id, "applicant_id": applicant_ids, "place": places}))
-        self.scope.record(Action.PLANNED, facts=audit.facts_of_plan(plan))
-        return plan
+    def lists(self, plan: Plan | None, draft: Draft | None = None) -> list[CutList]:
+        """Under the plan's own draft, unless another is given."""
+        return cut_lists(self.standing(plan).lists, draft or (plan.draft if plan else Draft()))
 
-    @transaction.atomic
-    def delete(self, plan: Plan) -> None:
-        Site.lock()
-        self.scope.record(Action.DELETED, facts=audit.facts_of_plan(plan))
-        plan.delete()
-        delete_unused_applicants(self.scope.year)
+    def lists_in(self, order: Order) -> list[MeritList]:
+        ranking = self.scope.ranking
+        ranked = dict(ranking.scores.values_list("applicant", "probability")) if ranking else {}
+        depths = self._last_years_depths()
+        return [replace(each, last_depth=depths.get(each.pool)) for each in merit_lists(self.intakes, order, ranked)]
+
+    def _last_years_depths(self) -> dict[str, int]:
+        """By pool: as the office gave it or, where everybody who was placed is known, the last of those."""
+        department, year = self.scope.department, self.scope.year - 1
+        placed = Choice.objects.filter(department=department, year=year, enrolled=True, decision=Decision.WAITLISTED)
+        depths = dict(placed.values_list("pool").annotate(Max("position")))
+        if depths:
+            known = known_of(year).by_list
+            depths = {pool: depth for pool, depth in depths.items() if known[department.id, pool].placed}
+        quotas = Quota.in_force().filter(department=department, year=year)
+        depths |= dict(quotas.exclude(last_reached=None).values_list("pool", "last_reached"))
+        return {pool: depth for pool, depth in depths.items() if depth is not None}
 
 
-def _take_next_version(plan: Plan, opened_version: int | None) -> None:
-    """Of two people who save from the same version, the second is refused."""
-    is_first = Plan.objects.filter(id=plan.id, version=opened_version or 0).update(version=F("version") + 1)
-    if not Plan.objects.filter(id=plan.id).exists():
-        raise Refused(_("This plan has been deleted. Save yours as a new plan."))
-    plan.refresh_from_db()
-    if not is_first:
-        text = _(
-            "%(author)s saved this plan at %(time)s, after you opened it. Save yours as a new plan, then compare the two."
-        )
-        raise Refused(text % {"author": plan.author, "time": f"{timezone.localtime(plan.saved_at):%Y-%m-%d %H:%M}"})
+def answer_of(lists: list[CutList]) -> PlanAnswer:
+    regular, *extra = (
+        ListAnswer(**asdict(each.summary), rows=each.rows(), left_out=each.merit.left_out, forecast=each.outlook)
+        for each in lists
+    )
+    return PlanAnswer(**asdict(regular), basis=lists[0].merit.basis, extra=tuple(extra))
 
 
-def differences(first: PlanAnswer, second: PlanAnswer) -> list[PlanDifference]:
+def differences(first: list[CutList], second: list[CutList]) -> list[PlanDifference]:
     """The applicants whose decision or position differs, in the first plan's order and then the second's."""
-    in_first, in_second = ({row.number: row for row in answer.rows} for answer in (first, second))
+    in_first, in_second = (
+        {(each.merit.pool, row.number): row for each in lists for row in each.rows()} for lists in (first, second)
+    )
 
     def outcome(row: PlanRow | None) -> tuple[str, int | None] | None:
         return (row.decision, row.position) if row else None
 
     return [
-        PlanDifference(number, row.name, in_first.get(number), in_second.get(number))
-        for number, row in (in_first | in_second).items()
-        if outcome(in_first.get(number)) != outcome(in_second.get(number))
+        PlanDifference(*key, row.name, in_first.get(key), in_second.get(key))
+        for key, row in (in_first | in_second).items()
+        if outcome(in_first.get(key)) != outcome(in_second.get(key))
     ]

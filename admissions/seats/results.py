@@ -20,7 +20,7 @@ ListKey = tuple[int, str]  # a department's id and a pool's name
 
 
 class DatedForecast(Struct, frozen=True):
-    """The seats that were `expected` to fill when a run was published, with their 90% interval."""
+    """The seats that were `expected` to fill when a run was published or the list approved, with their 90% interval."""
 
     made_at: datetime
     basis: Basis
@@ -98,7 +98,8 @@ def results_total(results: list[DepartmentResult]) -> ResultsTotal:
     counted = [result for result in results if result.placed is not None]
     said: dict[datetime, list[tuple[DatedForecast, int]]] = defaultdict(list)
     for result in counted:
-        for forecast in result.forecasts:
+        # Each department's list is approved at a time of its own, so those forecasts add up to nothing.
+        for forecast in (each for each in result.forecasts if each.basis != "approved"):
             said[forecast.made_at].append((forecast, result.placed or 0))
     statements = tuple(
         StatementResult(

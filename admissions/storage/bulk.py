@@ -108,7 +108,11 @@ def _insert_rows(database: BaseDatabaseWrapper, target: str, rows: pd.DataFrame)
 def update(model: type[Model], frame: pd.DataFrame) -> None:
     """Rewrite whole rows of text and numbers in place, by `id`; for rows that others refer to."""
     rows = [model(**row) for row in frame.fillna("").to_dict("records")]
-    fields = [name for name in frame if name != "id"]
+    save(model, rows, [name for name in frame if name != "id"])
+
+
+def save(model: type[Model], rows: Sequence[Any], fields: list[str]) -> None:
+    """Those fields of stored instances. Django's `bulk_update` takes a time that grows with the square of the rows."""
     model._default_manager.bulk_create(
         rows, UPDATE_BATCH, update_conflicts=True, unique_fields=["id"], update_fields=fields
     )

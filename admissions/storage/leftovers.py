@@ -2,10 +2,12 @@
 
 from django.db.models import Exists, OuterRef
 
-from admissions.models import Applicant, Choice, PlanEntry, Score
+from admissions.models import Applicant, Choice, PlanEntry, RosterEntry, Score
 
 
 def delete_unused_applicants(year: int) -> None:
-    """Somebody with no choices left stays for as long as a run or a plan names them."""
-    unused = [~Exists(model.objects.filter(applicant=OuterRef("id"))) for model in (Choice, Score, PlanEntry)]
+    """Somebody with no choices left stays for as long as a run, a plan or a roster names them."""
+    unused = [
+        ~Exists(model.objects.filter(applicant=OuterRef("id"))) for model in (Choice, Score, PlanEntry, RosterEntry)
+    ]
     Applicant.objects.filter(*unused, year=year).only("id").delete()

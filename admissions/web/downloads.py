@@ -19,11 +19,19 @@ def download(name: str, extension: str, sheets: Mapping[str, pd.DataFrame], note
         table = next(iter(sheets.values()))
         if note:
             table = table.assign(**{str(note): ""})
-        response = HttpResponse(BYTE_ORDER_MARK + spreadsheets.to_csv(table), "text/csv; charset=utf-8")
-    elif extension == "xlsx":
-        response = HttpResponse(spreadsheets.to_xlsx(sheets, str(note)), XLSX)
-    else:
-        raise Http404
+        return _attached(
+            HttpResponse(BYTE_ORDER_MARK + spreadsheets.to_csv(table), "text/csv; charset=utf-8"), name, "csv"
+        )
+    if extension == "xlsx":
+        return workbook_download(name, spreadsheets.to_xlsx(sheets, str(note)))
+    raise Http404
+
+
+def workbook_download(name: str, content: bytes) -> HttpResponse:
+    return _attached(HttpResponse(content, XLSX), name, "xlsx")
+
+
+def _attached(response: HttpResponse, name: str, extension: str) -> HttpResponse:
     response["Content-Disposition"] = content_disposition_header(True, f"{name.replace('/', '-')}.{extension}") or ""
     return response
 

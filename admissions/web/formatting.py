@@ -44,6 +44,20 @@ def fixed(value: float | None, decimals: int = 0) -> str:
 
 
 @register.filter
+def score(value: float | None) -> str:
+    """With every decimal that it has."""
+    return NOTHING if value is None else f"{value:.10g}"
+
+
+@register.filter
+def typed(value: object) -> str:
+    """As a person would type it, whatever the page's language."""
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "" if value is None else str(value)
+
+
+@register.filter
 def points(effect: float) -> str:
     return f"{'▲' if effect > 0 else '▼'} {abs(100 * effect):.0f}"
 
@@ -66,6 +80,11 @@ def stage_name(known: DepartmentStage) -> str:
 @register.filter
 def gap_reason(gap: str) -> str:
     return str(wording.GAPS[gap])
+
+
+@register.filter
+def remark(code: str) -> str:
+    return str(wording.REMARKS[code])
 
 
 @register.filter
@@ -99,6 +118,10 @@ def tag(text: object, style: str = "") -> str:
 
 def aside(text: object) -> str:
     return format_html(' <span class="muted small">{}</span>', text) if text else ""
+
+
+def below(text: object) -> str:
+    return format_html('<small class="below">{}</small>', text) if text else ""
 
 
 @register.simple_tag

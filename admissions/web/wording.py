@@ -4,7 +4,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from admissions.imports.understand.headers import COLUMNS
-from admissions.models import Decision, Method
+from admissions.models import Decision, Method, Roster
 from admissions.models.previews import AS_WRITTEN
 from modeling.results import Stage
 
@@ -13,6 +13,7 @@ NOT_MERIT = _(
 )
 COLUMN_LABELS = {name: column.label for name, column in COLUMNS.items()} | {
     "field_source": _("Source of the field"),
+    "tie_breaks": _("Tie-breaks"),
     "location_as_given": _("Location as given"),
 }
 FILE_KINDS = {
@@ -28,6 +29,7 @@ AS_WRITTEN_LABELS = {
     "which_school": _("No, it is a new school"),
     "which_department": _("It is a new department"),
     "whose_results": _("Yes, they are rivals"),
+    "plain_order": _("Yes, the best comes first"),
 }
 ANSWERS = dict(Decision.choices) | {
     AS_WRITTEN: _("As written"),
@@ -78,12 +80,27 @@ LACKS = {
 BASES = {
     "decisions": _("Decisions"),
     "plan": _("Newest plan"),
+    "approved": _("Approved"),
     "assumed": _("No list yet"),
     "no_applicants": _("No applicants on record"),
     "unscored": _("Not in this run"),
     "outcome": _("Placements"),
 }
+REMARKS = {
+    "tied": _("Tied for the last seat"),
+    "absent": _("Absent"),
+    "withdrawn": _("Withdrawn"),
+    "unplaced": _("No score or rank"),
+}
+COMMITTEE_STAGES = dict(Roster.State.choices) | {
+    "not_started": _("Not submitted: no scores yet"),
+    "scored": _("Not submitted: scores loaded"),
+    "planned": _("Not submitted: plan saved"),
+    "loaded": _("Decisions loaded from a file"),
+}
 AUDIT_SUBJECTS = {
+    "cutoffs": _("Cut-off score"),
+    "scores": _("Score sheet"),
     "seats": _("Seats"),
     "calls": _("Call list"),
     "results": _("Results"),
@@ -120,6 +137,8 @@ AUDIT_FACTS = {
     "run": _("Run"),
     "methods": _("Method"),
     "plan": _("Plan"),
+    "roster": _("Admission roster"),
+    "cutoff": _("Cut-off score"),
     "accepted": _("Accepted"),
     "email": _("Email"),
     "role": _("Role"),

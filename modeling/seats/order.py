@@ -14,9 +14,9 @@ def standing(rank: np.ndarray, applicants: np.ndarray | int) -> np.ndarray:
     return -logit(share_above.clip(EXTREME_SHARE, 1 - EXTREME_SHARE))
 
 
-def chances_in_order(curves: np.ndarray, applicants: int) -> np.ndarray:
+def chances_at_ranks(curves: np.ndarray, ranks: np.ndarray, applicants: int) -> np.ndarray:
     """Each applicant's chance at their place in an order. `curves` has a row for each, with the fields of `Curve`."""
-    return _chances_at(curves, standing(np.arange(len(curves)) + 1.0, applicants))
+    return _chances_at(curves, standing(ranks, applicants))
 
 
 def chances_anywhere(curves: np.ndarray, length: float, applicants: int) -> np.ndarray:

@@ -7,6 +7,7 @@ import pandas as pd
 
 CHOICE_COLUMNS = ["year", "applicant", "name", "location", "institution", "department"]
 MAY_COLUMNS = ["paid", "attended", "total", "decision", "position", "pool"]
+SCORE_SHEET_COLUMNS = ["paid", "attended", "total", "pool"]
 JUNE_COLUMNS = ["offered", "enrolled", "gave_up", "registered"]
 SEEN_ONLY_AT_HOME = ["paid", "attended", "total", "gave_up", "registered"]
 TRUTH_COLUMNS = ["year", "applicant", "institution", "department", "pool", "standing", "would"]
@@ -69,9 +70,15 @@ class Files:
 
     def undecided(self) -> "Files":
         """The same, with the last year as it stands in April: lists and quotas only."""
+        return self.with_scores([])
+
+    def with_scores(self, departments: list[str]) -> "Files":
+        """As in April, but for these departments of ours, whose score sheets are in."""
         files = self._without_in_last_year(MAY_COLUMNS + JUNE_COLUMNS, ["waitlist", "last_reached"])
         choices = files.choices
-        is_second_entry = (choices["year"] == choices["year"].max()) & choices.duplicated(CHOICE_COLUMNS)
+        is_scored = choices["institution"].isin(self.quotas["institution"]) & choices["department"].isin(departments)
+        choices.loc[is_scored, SCORE_SHEET_COLUMNS] = self.choices.loc[is_scored, SCORE_SHEET_COLUMNS]
+        is_second_entry = (choices["year"] == choices["year"].max()) & choices.duplicated(CHOICE_COLUMNS) & ~is_scored
         return replace(files, choices=choices[~is_second_entry])
 
     def _without_in_last_year(self, of_choices: list[str], of_quotas: list[str]) -> "Files":

@@ -12,7 +12,7 @@ import json
 from tests.support.addresses import addresses
 department = User.objects.get(role="member").departments.get().id
 addresses(department, 2025)
-ids = {"department_id": department, "year": 2025, "plan_id": Plan.objects.get().id}
+ids = {"department_id": department, "year": 2025, "plan_id": Plan.objects.get().id, "roster_id": 1, "number": 1}
 ids["applicant_id"] = Choice.objects.filter(department=department, year=2025).first().applicant_id
 print(json.dumps([AuthToken.objects.create(User.objects.get(role="admin"))[1], ids]))
 """

@@ -18,23 +18,39 @@ def routes(patterns: Any = None, inherited: tuple[str, ...] = ()) -> Iterator[tu
 
 
 def addresses(department: int, year: int) -> dict[str, str]:
-    """By route, for a department and a year that have a published run; it is given a plan if it has none."""
-    from admissions.models import Choice, Plan, Role, Run, Upload, User
+    """By route, for a department and a year that have a published run.
+
+    If it has no plan, it is given one, which is submitted, and a score sheet that waits in its preview.
+    """
+    from admissions.imports import uploads
+    from admissions.models import Choice, Job, Role, Run, Upload, User
+    from admissions.models.plans import Draft
+    from admissions.models.previews import UploadOptions
+    from admissions.operations.local import work_off
     from admissions.runs.scope import Scope
-    from admissions.seats.drafts import Draft
+    from admissions.seats import plans, rosters
+    from admissions.seats.orders import plain_order
     from admissions.seats.planner import Planner
 
-    plan = Plan.objects.filter(department=department, year=year).first()
-    if plan is None:
-        planner = Planner(Scope.of(User.objects.filter(role=Role.ADMIN).earliest("id"), department, year))
-        start = planner.starting_draft()
-        plan = planner.save(Draft(list(planner.names)[:1000], start.accepted, 1000), "Synthetic")
-    run, upload = Run.objects.get(year=year, published=True).id, Upload.objects.latest("id").id
+    scope = Scope.of(User.objects.filter(role=Role.ADMIN).earliest("id"), department, year)
+    if (plan := scope.plans.first()) is None:
+        planner = Planner(scope)
+        numbers = list(planner.intakes[0].numbers)
+        order = None if planner.standing(None).has_scores else plain_order(numbers[:1000], numbers)
+        plan = plans.save(scope, Draft(), "Synthetic", order)
+        rosters.submit(scope, plan, plan.version, reject_unplaced=True)
+        pasted = uploads.files_or_pasted([], f"applicant total\n{planner.lists(plan)[0].row(0).number} 99")
+        sheet = uploads.receive(pasted, UploadOptions(year), "", score_sheet_of=scope.department)
+        work_off(Job.objects.filter(upload=sheet))
+    run, upload = Run.objects.get(year=year, published=True).id, Upload.objects.filter(department=None).latest("id").id
     values = {
         "department_id": department,
         "year": year,
         "applicant_id": Choice.objects.filter(department=department, year=year).earliest("id").applicant_id,
         "plan_id": plan.id,
+        "number": 1,
+        "roster_id": scope.rosters.first().id,
+        "sheet_id": scope.score_sheets.first().id,
         "run_id": run,
         "upload_id": upload,
         "user_id": User.objects.earliest("id").id,

@@ -14,7 +14,7 @@ from msgspec.structs import astuple
 from modeling import synthetic
 from modeling.results import Stage
 from modeling.seats.forecast import forecast
-from modeling.seats.order import chances_in_order
+from modeling.seats.order import chances_at_ranks
 from tests.support.frames import known_market, market_of_frames
 from tests.support.scoring import at_stage, replayed_swing, score
 
@@ -41,7 +41,9 @@ def trials(size: synthetic.Size, seed: int) -> Iterator[Trial]:
         rows = scores.rows.assign(curve=[astuple(explanation.curve) for explanation in scores.explanations or ()])
         order = rows.merge(truth[truth["department"] == scores.department]).sort_values("position")
         quota = quotas[scores.department]
-        result = forecast(chances_in_order(np.array(order["curve"].tolist()), len(rows)), quota, swing)
+        result = forecast(
+            chances_at_ranks(np.array(order["curve"].tolist()), np.arange(len(order)) + 1, len(rows)), quota, swing
+        )
         for certainty in CERTAINTIES:
             if (offers := result.fewest_offers(certainty)) is not None:
                 yield Trial(certainty, result.chance_full[offers], order["enrolled"][:offers].sum() >= quota)

@@ -38,6 +38,8 @@ def with_ranks_as_positions(choices: pd.DataFrame, our_department_ids: list[int]
     has_none = (choices["decision"] == "rejected") | (
         choices["rank_kind"].notna() & choices["decision"].notna() & ~is_listed
     )
+    ranks_alone = choices[is_overall & choices["position"].notna() & choices[["decision", "total"]].isna().all(axis=1)]
+    log.add_records("rank_alone", ranks_alone.drop_duplicates("origin_id"), quoting="department")
     position = choices["position"].mask(has_none | (is_overall & ~is_listed))
     ranked = choices[
         choices["rank_kind"].notna() & choices["position"].notna() & choices["department_id"].isin(our_department_ids)

@@ -31,7 +31,7 @@ def _keep_in_table(stored: pd.DataFrame, wanted: pd.DataFrame, overwrite: bool) 
         return 0
     differs = differing_cells(corrected_rows, wanted.loc[corrected_rows.index])
     values_put_back = 0
-    for key, row in corrected_rows.iterrows():
+    for key, row in corrected_rows[_may_be_contested(corrected_rows["corrected"], differs)].iterrows():
         marks = set(row["corrected"].split())
         contested = {mark: [field for field in protected_with(mark) if differs.at[key, field]] for mark in marks}
         if overwrite:
@@ -44,3 +44,9 @@ def _keep_in_table(stored: pd.DataFrame, wanted: pd.DataFrame, overwrite: bool) 
                 marks.update(wanted.at[key, "corrected"].split())
         wanted.at[key, "corrected"] = " ".join(sorted(marks)) or np.nan
     return values_put_back
+
+
+def _may_be_contested(marks: pd.Series, differs: pd.DataFrame) -> np.ndarray:
+    """Every decision of an approved list is marked, and those are too many to take one at a time."""
+    protected = {field for text in marks.unique() for mark in text.split() for field in protected_with(mark)}
+    return differs[[*protected, "corrected"]].any(axis=1).to_numpy()

@@ -8,7 +8,17 @@ import pandas as pd
 from admissions.imports.merge.year_data import StoredYear, YearData, department_ids_of, differing_cells
 
 # A change to these alone never moves that year's own scores.
-NOT_INPUTS = ["paid", "total", "offered", "enrolled", "gave_up", "registered", "last_reached", "corrected"]
+NOT_INPUTS = [
+    "paid",
+    "total",
+    "tie_breaks",
+    "offered",
+    "enrolled",
+    "gave_up",
+    "registered",
+    "last_reached",
+    "corrected",
+]
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def reconcile_entries(choices: pd.DataFrame, stored: pd.DataFrame, uploaded: pd.
         """The first known value among each application's entries."""
         return values.groupby(level=APPLICATION).transform("first")
 
-    for step in BEFORE_DECISION:
+    for step in (*BEFORE_DECISION, "tie_breaks"):
         is_new = entries[step] != stored[step]
         entries[step] = of_application(entries[step].where(is_new)).fillna(of_application(entries[step]))
 

@@ -38,6 +38,7 @@ CHOICES = StoredTable(
             "department_id": int,
             "entry": int,  # 0, and upward for somebody on several of the department's lists; in the order of the rows' ids
             **STEP_TYPES,
+            "tie_breaks": object,
             "decision": object,
             "position": float,
             "pool": object,

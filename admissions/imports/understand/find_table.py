@@ -51,7 +51,8 @@ def find_table(sheet: Sheet, origin: Origin, vocabulary: Vocabulary, most_rows: 
         added_up = {index for index, column in column_at.items() if column in ("quota", "waitlist")}
         body_rows = (_counted_once(row, added_up) for row in body_rows)
     # The first column is where totals and notes usually stand, whatever its header.
-    body = _collect_body(body_rows, len(headers), {0, *column_at}, most_rows)
+    unused = set(range(len(headers))).difference(column_at) if _holds_scores(indexes_by_column) else set()
+    body = _collect_body(body_rows, len(headers), {0, *column_at, *unused}, most_rows)
 
     is_header = _repeated_headers(body, headers, column_at, top_rows[: header_index + 1])
     is_note = _totals_and_notes(body, column_at) & ~is_header
@@ -66,6 +67,7 @@ def find_table(sheet: Sheet, origin: Origin, vocabulary: Vocabulary, most_rows: 
         indexes_of=indexes_by_column,
         columns=columns,
         unheaded={index: cells[is_data] for index, cells in body.cells_at.items() if index >= len(headers)},
+        unused={index: body.cells_at[index][is_data] for index in sorted(unused)},
         row_numbers=row_numbers,
         ignored_row_numbers=body.row_numbers[is_note].tolist(),
         hidden_row_numbers=np.intersect1d(body.hidden_row_numbers, row_numbers).tolist()
@@ -73,6 +75,12 @@ def find_table(sheet: Sheet, origin: Origin, vocabulary: Vocabulary, most_rows: 
         else [],
         first_rows=[row for row in top_rows if row.row_number in row_numbers[:SAMPLE_ROWS]],
     )
+
+
+def _holds_scores(indexes_by_column: dict[str, list[int]]) -> bool:
+    """Or ranks, with a row for each application."""
+    has_merit = any(column in indexes_by_column for column in ("total", "rank", "position"))
+    return has_merit and "applicant" in indexes_by_column and len(indexes_by_column.get("department", ())) <= 1
 
 
 def _counted_once(row: Row, added_up: set[int]) -> Row:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -27,6 +27,19 @@ class Column:
     headers: str
 
 
+def _tie_break(number: int, label: "StrOrPromise") -> Column:
+    numerals = number, "一二三四"[number - 1]
+    return Column(
+        label, " ".join(f"{word}{each}" for word in ("同分參酌", "同分參酌順序", "參酌") for each in numerals)
+    )
+
+
+TIE_BREAKS = {
+    "tiebreak1": _tie_break(1, _("Tie-break 1")),
+    "tiebreak2": _tie_break(2, _("Tie-break 2")),
+    "tiebreak3": _tie_break(3, _("Tie-break 3")),
+    "tiebreak4": _tie_break(4, _("Tie-break 4")),
+}
 COLUMNS = {
     "applicant": Column(
         _("Exam number"),
@@ -52,6 +65,7 @@ COLUMNS = {
     "attended": Column(_("Attended"), "到考 是否到考 到考狀態 到考情形 是否出席 出席狀態 attendance"),
     "absent": Column(_("Absent"), "缺考 是否缺考 缺考註記"),
     "total": Column(_("Total score"), "甄選總成績 甄試總成績 總成績 甄選總分 總分? totalscore"),
+    **TIE_BREAKS,
     "decision": Column(
         _("Decision"),
         "甄試結果 錄取狀態 錄取結果 錄取別 錄取情形 甄選結果 正備取 招生名額錄取狀態 榜單狀態 結果? 狀態? admissionresult result? status?",
@@ -150,16 +164,27 @@ class Vocabulary:
     """The built-in headers, and those that the office has mapped (to a column, or to nothing).
 
     `mapped` are this upload's. `remembered` are by a header's key and a layout, which is empty for any sheet.
+    A header whose column is not `wanted` means nothing.
     """
 
-    def __init__(self, mapped: Mapping[str, str], remembered: Mapping[tuple[str, str], str] | None = None) -> None:
+    def __init__(
+        self,
+        mapped: Mapping[str, str],
+        remembered: Mapping[tuple[str, str], str] | None = None,
+        wanted: Container[str] = COLUMNS,
+    ) -> None:
         self.mapped = {key(header): column for header, column in mapped.items()}
         self.remembered = remembered or {}
+        self.wanted = wanted
 
     def with_mapped(self, mapped: Mapping[str, str]) -> "Vocabulary":
-        return Vocabulary({**self.mapped, **mapped}, self.remembered)
+        return Vocabulary({**self.mapped, **mapped}, self.remembered, self.wanted)
 
     def meaning(self, header: str, layout: str = "") -> Meaning:
+        meaning = self._any_meaning(header, layout)
+        return meaning if meaning.column in self.wanted else NO_MEANING
+
+    def _any_meaning(self, header: str, layout: str) -> Meaning:
         if not header or len(header) > LONGEST_HEADER:
             return NO_MEANING
         as_written = key(header)

@@ -9,7 +9,7 @@ from admissions.catalogue.names import key
 from admissions.imports.messages import Problem
 from admissions.imports.understand.cells import FLAGS
 from admissions.imports.understand.decisions import step_alone
-from admissions.imports.understand.headers import PER_CHOICE
+from admissions.imports.understand.headers import PER_CHOICE, TIE_BREAKS
 from admissions.imports.understand.records import QUOTA_COLUMNS
 from admissions.imports.understand.steps import STEP_COLUMNS
 from admissions.imports.understand.tables import Table
@@ -85,7 +85,9 @@ def _likely_kind(table: Table) -> Kind:
 
 
 def _has_only_steps(table: Table) -> bool:
-    """A decision needs its department, but a column of statuses may hold nothing but words such as 放棄入學."""
+    """A decision or a tie-break needs its department, but a column of statuses may hold nothing but words such as 放棄入學."""
+    if any(column in table for column in TIE_BREAKS):
+        return False
     if "decision" in table:
         statuses = pd.unique(table.columns["decision"][0])
         return any(statuses) and all(step_alone(status) for status in statuses if status)

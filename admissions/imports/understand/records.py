@@ -13,7 +13,7 @@ from modeling.frames import FrameSchema
 from modeling.market import TRAITS
 
 STEP_TYPES = dict.fromkeys([*BEFORE_DECISION, *AFTER_PLACEMENT], float)
-RESULT_COLUMNS = [*LISTING, "offered", "enrolled", *STEP_TYPES]
+RESULT_COLUMNS = [*LISTING, "offered", "enrolled", *STEP_TYPES, "tie_breaks"]
 CATALOGUE_COLUMNS = [*TRAITS, FORMER_SUBDOMAIN]
 QUOTA_COLUMNS = ["quota", "waitlist", "last_reached"]
 
@@ -40,6 +40,7 @@ CHOICES = ABOUT_APPLICANT.extended(
     offered=float,
     enrolled=float,
     **STEP_TYPES,
+    tie_breaks=object,
     whole_list=bool,
     beside_list=bool,
     rank_kind=object,

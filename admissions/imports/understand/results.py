@@ -8,11 +8,13 @@ import pandas as pd
 from admissions.catalogue.names import key
 from admissions.imports.understand import cells, decisions, steps
 from admissions.imports.understand.columns import Columns, first_known
-from admissions.imports.understand.headers import EITHER_RANK
+from admissions.imports.understand.headers import EITHER_RANK, TIE_BREAKS
 from admissions.imports.understand.tables import CellReader, Table, spread_fields
+from admissions.models import tie_breaks
 from admissions.models.steps import LISTING
+from modeling.seats.merit import TieBreak
 
-RESULT_COLUMNS = ("decision", "position", "rank", "pool", "offered", "enrolled")
+RESULT_COLUMNS = ("decision", "position", "rank", "pool", "offered", "enrolled", *TIE_BREAKS)
 
 
 def read_results(table: Table, columns: Collection[str], slot: int) -> Columns:
@@ -53,10 +55,20 @@ def read_results(table: Table, columns: Collection[str], slot: int) -> Columns:
             results[column] = read(column, steps.unless_a_step(cells.flag))
 
     step_columns = [column for column in steps.STEP_COLUMNS if column in columns]
-    with_statuses = [column for column in ("decision", "position", "offered", "enrolled") if column in columns]
+    with_statuses = [column for column in ("decision", "position", "rank", "offered", "enrolled") if column in columns]
     for step, values in steps.read_steps(table, step_columns, with_statuses, slot).items():
         results[step] = first_known(values, results[step]) if step in results else values
+    if named := [column for column in TIE_BREAKS if column in columns]:
+        results["tie_breaks"] = _read_tie_breaks(table, named)
     return results
+
+
+def _read_tie_breaks(table: Table, columns: list[str]) -> np.ndarray:
+    """Each under its header as written."""
+    names = [table.headers[table.indexes_of[column][0]] for column in columns]
+    scores = zip(*(table.read_column(column, steps.unless_a_step(steps.total)) for column in columns), strict=True)
+    texts = [tie_breaks.as_text(map(TieBreak, names, row)) if pd.notna(list(row)).any() else None for row in scores]
+    return np.array(texts, dtype=object)
 
 
 def _rank_kind(table: Table, column: str) -> str | None:

@@ -13,7 +13,8 @@ from admissions.imports.understand import cells, kinds
 from admissions.imports.understand.find_table import find_table
 from admissions.imports.understand.headers import Vocabulary
 from admissions.imports.understand.kinds import Kind
-from admissions.imports.understand.reshape import reshape
+from admissions.imports.understand.reshape import reshape, take_absences_from_unused
+from admissions.imports.understand.score_sheets import SheetOwner
 from admissions.imports.understand.tables import Table
 from admissions.imports.understand.years import Years
 from admissions.models.previews import (
@@ -54,6 +55,7 @@ class Survey:
     vocabulary: Vocabulary
     options: UploadOptions
     answers: Mapping[str, str]
+    owner: SheetOwner | None
     sheets: dict[int, SheetSummary] = field(default_factory=dict)
     _tables: list[KnownTable] = field(default_factory=list)
 
@@ -67,11 +69,12 @@ class Survey:
                 if sheet.hidden:
                     unused.append(UnusedSheet(origin))
                     continue
+                sheet = self.owner.with_header(sheet) if self.owner else sheet
                 its_own_headers = self.options.sheet_headers.get(sheet_label(name, sheet.name), {})
                 table = find_table(sheet, origin, self.vocabulary.with_mapped(its_own_headers), self._rows_left())
                 if table is None:
                     continue
-                if not table.columns:
+                if not table.columns or (self.owner and "applicant" not in table):
                     unused.append(UnusedSheet(origin, table if table.row_count else None))
                 elif table.row_count:
                     self._add_table(table)
@@ -95,7 +98,11 @@ class Survey:
 
     def _add_table(self, table: Table) -> None:
         origin, headers, rows = table.origin, _header_meanings(table), table.row_count
+        for header in take_absences_from_unused(table):
+            self.log.add("absent_elsewhere", header, origin)
         reshape(table, self.answers)
+        if self.owner and "applicant" in table:
+            self.owner.name_in(table)
         kind = self._tell_kind(table)
         from_name = tuple(Understood(*pair) for pair in table.from_sheet_name.items())
         samples = tuple(_sample(table, row) for row in table.first_rows) if len(self.sheets) < MOST_SAMPLED else ()

@@ -28,6 +28,7 @@ class Table:
     indexes_of: dict[str, list[int]]  # of the headers that mean each of our columns
     columns: dict[str, list[np.ndarray]]
     unheaded: dict[int, np.ndarray]  # the cells to the right of the last header, by their index
+    unused: dict[int, np.ndarray]  # in a sheet of scores or ranks, the other columns with a header, likewise
     row_numbers: np.ndarray
     ignored_row_numbers: list[int]  # of totals and notes
     hidden_row_numbers: list[int]
@@ -52,6 +53,7 @@ class Table:
         """Keep these rows, which may repeat."""
         self.columns = {column: [cells[rows] for cells in slots] for column, slots in self.columns.items()}
         self.unheaded = {index: cells[rows] for index, cells in self.unheaded.items()}
+        self.unused = {index: cells[rows] for index, cells in self.unused.items()}
         self.row_numbers, self.problems = self.row_numbers[rows], self.problems[rows]
         self.problem_values = self.problem_values[rows]
 

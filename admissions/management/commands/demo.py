@@ -30,10 +30,11 @@ class Command(serve.Command):
             files = synthetic.simulate(synthetic.Size().scaled(options["applicants"], options["departments"]), YEAR)
             # The earlier year goes through April and May too, so that Results has something to set beside the facts.
             last_year = files.until(YEAR - 1)
+            names = sorted(files.quotas["department"].unique(), reverse=True)
             for year, stage in [
                 (YEAR - 1, last_year.undecided()),
                 (YEAR - 1, last_year.unplaced()),
-                (YEAR, files.undecided()),
+                (YEAR, files.with_scores(names[::2])),
             ]:
                 with tempfile.TemporaryDirectory() as folder:
                     stage.since(year - 1 if Year.objects.exists() else 0).write(Path(folder))

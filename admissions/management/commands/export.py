@@ -9,17 +9,21 @@ from django.utils.translation import gettext as _
 from admissions.accounts import audit
 from admissions.core.errors import Refused
 from admissions.management import base
-from admissions.models import Job, Run, Year
+from admissions.models import Job, Method, Run, Year
 from admissions.reports import exports, spreadsheets
 from admissions.runs.rankings import rankings_to_show
 from admissions.runs.settings import TRAINABLE
 from admissions.runs.staleness import is_stale
+from admissions.seats.progress import progress_of
+from modeling.seats.merit import has_scores
 
 
 class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.description = _("Write CSV, from the published run or else the newest finished one.")
-        parser.add_argument("what", choices=["rankings", "forecast", "seats", "results", "choices", "quotas"])
+        parser.add_argument(
+            "what", choices=["rankings", "forecast", "cutoffs", "seats", "results", "choices", "quotas"]
+        )
         parser.add_argument("--method", choices=[method.value for method in TRAINABLE])
         base.add_run_arguments(parser)
 
@@ -42,15 +46,33 @@ class Command(base.Command):
         run = max(base.finished_runs(year, run_id), key=lambda run: (run.published, method in run.methods))
         if what == "seats" and method not in (None, run.lead):
             raise Refused(_("Seats rests on the method that committees see first. Leave out --method."))
+        if what == "cutoffs" and method is None and Method.CHOICE in run.methods:
+            method = Method.CHOICE  # as in the planner
         self.announce_source(run, method or run.lead)
         if what == "seats":
             return exports.export_seats(run)
         rankings = rankings_to_show(run, method or run.lead)
         if what == "rankings":
             return exports.export_rankings(rankings)
+        if what == "cutoffs":
+            self.name_those_without_scores(year)
+            return exports.export_cutoffs(run, rankings)
         if (forecast := exports.export_forecast(run, rankings)).empty:
             self.say(_("No department has accepted or wait-listed anybody yet, so there is no list to forecast."))
         return forecast
+
+    def name_those_without_scores(self, year: int) -> None:
+        for row in progress_of(year):
+            counts = {"name": row.department_name, "scored": row.scored, "total": row.still_in}
+            if not has_scores(row.scored, row.still_in):
+                self.say(
+                    _("%(name)s is left out: only %(scored)s of its %(total)s applicants have a total score.") % counts
+                )
+            elif row.scored < row.still_in:
+                self.say(
+                    _("%(name)s: only the %(scored)s of its %(total)s applicants who have a total score are counted.")
+                    % counts
+                )
 
     def announce_source(self, run: Run, method: str) -> None:
         if method not in run.methods:

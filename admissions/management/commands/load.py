@@ -7,6 +7,7 @@ from typing import Any
 from django.core.files import File
 from django.utils.translation import gettext as _
 
+from admissions.catalogue.names import key
 from admissions.core.errors import Refused
 from admissions.imports import uploads
 from admissions.imports.messages import LEVEL_LABELS, ReadableMessage, spell_out
@@ -14,7 +15,7 @@ from admissions.imports.read.files import SUFFIXES
 from admissions.imports.understand import cells
 from admissions.imports.understand.headers import COLUMNS
 from admissions.management import base
-from admissions.models import Job, Upload
+from admissions.models import Department, Job, Upload
 from admissions.models.previews import AS_WRITTEN, REMOVALS, NewNames, Preview, Question, UploadOptions, YearSummary
 from admissions.operations import local
 from admissions.reports.problems import problem_table
@@ -27,6 +28,8 @@ HINTS = {
     "missing_column": "--map HEADER=COLUMN",
     "repeated_column": "--map HEADER=",
     "whole_intake": "--partial",
+    "nothing_to_order_by": "--map HEADER=total",
+    "earlier_scores": "--replace-scores",
     "kept_corrections": "--overwrite-corrections",
 }
 HIDDEN_OR_LOCK_FILE = (".", "~")
@@ -46,6 +49,13 @@ class Command(base.Command):
         parser.add_argument(
             "--institution", type=unicode_text, default="", metavar="NAME", help=_("our own university")
         )
+        parser.add_argument(
+            "--department",
+            type=unicode_text,
+            metavar="NAME",
+            help=_("the files are this department's score sheet, for --year"),
+        )
+        parser.add_argument("--replace-scores", action="store_true", help=_("that sheet replaces the earlier one"))
         parser.add_argument(
             "--skip-conflicts", action="store_true", help=_("load the rest without the applicants named")
         )
@@ -90,15 +100,19 @@ class Command(base.Command):
             remove=options["remove"],
             overwrite=options["overwrite_corrections"],
             partial_intake=options["partial"],
+            replace_scores=options["replace_scores"],
             headers=_mapped_headers(options["map"]),
             sheet_headers=_mapped_in_sheets(options["map_in"]),
             answers=_answers(options["answer"]),
         )
+        department = _our_department(options["department"], options["year"]) if options["department"] else None
         with ExitStack() as stack:
             files = []
             for path in options["paths"]:
                 files += [File(stack.enter_context(found.open("rb"))) for found in self.files_at(path)]
-            upload = uploads.receive(files, upload_options, owner="", confirmed=not options["preview"])
+            upload = uploads.receive(
+                files, upload_options, owner="", confirmed=not options["preview"], score_sheet_of=department
+            )
         try:
             self.wait_for(upload)
             if options["problems"]:
@@ -209,6 +223,13 @@ class Command(base.Command):
             self.say(text % values + " (--remove lists, --remove year)")
 
 
+def _our_department(name: str, year: int | None) -> Department:
+    found = Department.objects.filter(institution__ours=True, key=key(name), spellings__year=year or 0).first()
+    if found is None:
+        raise Refused(_("--department needs --year, and one of our departments in that year."))
+    return found
+
+
 def _mapped_headers(entries: list[str]) -> dict[str, str]:
     """From each `--map HEADER=COLUMN`. The header itself may hold an equals sign."""
     columns_by_header = {}
@@ -239,6 +260,7 @@ def _how_to_answer(question: Question) -> str:
         "which_year": question.likely,
         "which_school": (*question.likely, AS_WRITTEN),
         "which_department": (*(question.likely or ["DEPARTMENT"]), AS_WRITTEN),
+        "plain_order": (AS_WRITTEN, "no"),
         "whose_results": (AS_WRITTEN,),
     }.get(question.code, ["|".join(filter(None, question.others))])
     options = [f"--answer {shlex.quote(f'{question.written}={meaning}')}" for meaning in meanings]

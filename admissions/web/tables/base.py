@@ -60,13 +60,19 @@ class Table(tables.Table):
     def row_class(self, record: Any) -> str:
         return ""
 
+    def before_row(self, count: int) -> str:
+        """Safe markup to go after so many rows."""
+        return ""
+
     def body(self) -> SafeString:
         cell_writers = [self._cell_writer(column) for column in self.columns]
-        rows = []
+        rows: list[str] = []
         for record in self.records():
             opening = format_html('<tr class="{}">', style) if (style := self.row_class(record)) else "<tr>"
-            rows.append(f"{opening}{''.join([write(record) for write in cell_writers])}</tr>")
-        return mark_safe("\n".join(rows))
+            rows.append(
+                f"{self.before_row(len(rows))}{opening}{''.join([write(record) for write in cell_writers])}</tr>"
+            )
+        return mark_safe("\n".join(rows) + self.before_row(len(rows)))
 
     def _cell_writer(self, column: BoundColumn) -> Callable[[Any], str]:
         read, element = _reader(column), "th" if column.column.heads_row else "td"

@@ -1,4 +1,4 @@
-"""The planner's list, and the office's three reports."""
+"""The office's three reports."""
 
 from typing import Any
 
@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 from admissions.seats.calls import Call
 from admissions.seats.dashboard import DepartmentRow
 from admissions.seats.outlook import DepartmentOutlook
-from admissions.seats.planner import PlanRow
 from admissions.seats.results import DatedForecast
 from admissions.web import formatting
 from admissions.web.tables.base import (
@@ -27,23 +26,6 @@ from admissions.web.tables.base import (
 )
 from admissions.web.wording import BASES
 from modeling.results import LevelCounts
-
-
-class PlanTable(Table):
-    """Of PlanRow."""
-
-    decision = DecisionColumn(export_as_code=True)
-    applicant = ApplicantColumn()
-    probability = ChanceColumn(_("Enrolment probability"))
-    reached = NumberColumn(_("Chance that the list gets to them"))
-    name = Column(_("Name"), visible=False)
-    position = Column(_("Position"), visible=False)
-
-    MODEL_OUTPUTS = ("probability", "reached")
-    export_sequence = ("applicant", "name", "decision", "position", *MODEL_OUTPUTS)
-
-    def render_reached(self, value: float | None, record: PlanRow) -> str:
-        return formatting.chance(value)
 
 
 class ListColumn(Column):

@@ -1,189 +1,162 @@
-"""The seat planner."""
+"""The seat planner: one picture, one decision."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 
-import pandas as pd
-from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.db import transaction
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
-from django.views.decorators.http import require_POST
+from msgspec.structs import replace
 
-from admissions.accounts import audit
 from admissions.accounts.audit import Action
 from admissions.core.errors import Refused
-from admissions.models import Plan
-from admissions.reports.exports import export_plan
-from admissions.seats import orders
-from admissions.seats.drafts import Draft
-from admissions.seats.planner import PlanAnswer, Planner, differences
-from admissions.web.charts.seats import fill_curves
+from admissions.models import Plan, Roster
+from admissions.models.plans import Cut, OrderBasis
+from admissions.runs.scope import Scope
+from admissions.seats import plans, rosters
+from admissions.seats.cutting import CutList, settled_draft
+from admissions.seats.planner import Planner
+from admissions.web import cut_wording, drafts
+from admissions.web.charts.seats import cutoff_picture
 from admissions.web.department import department_page
-from admissions.web.downloads import download, fit_to_upload
 from admissions.web.guards import Request, for_everyone
 from admissions.web.queries import integer_param, requested_scope
-from admissions.web.tables.seats import PlanTable
-from admissions.web.wording import NOT_MERIT
-
-ROWS_AT_FIRST = 500  # of a longer list, since the answer is written again at every keystroke
-
-
-class PlanForm(forms.Form):
-    order = forms.CharField(
-        label=gettext_lazy("Order of merit"),
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 14, "spellcheck": "false", "wrap": "off"}),
-    )
-    accepted = forms.IntegerField(label=gettext_lazy("Accepted"), min_value=0, max_value=orders.MOST_ROWS)
-    waitlisted = forms.IntegerField(label=gettext_lazy("Wait list length"), min_value=0, max_value=orders.MOST_ROWS)
-    certainty = forms.IntegerField(label=gettext_lazy("Certainty, in percent"), min_value=1, max_value=99)
-    name = forms.CharField(label=gettext_lazy("Name of the plan"), max_length=100, required=False)
-    version = forms.IntegerField(required=False, widget=forms.HiddenInput)
-
-    def draft(self, planner: Planner) -> Draft:
-        if not self.is_valid():
-            raise Refused("\n".join(f"{self[name].label}: {errors[0]}" for name, errors in self.errors.items()))
-        data = self.cleaned_data
-        order = orders.read_order(orders.pasted_rows(data["order"]), list(planner.names))
-        return Draft(order, data["accepted"], data["waitlisted"], data["certainty"])
+from admissions.web.tables.plans import CutTable
 
 
 @for_everyone
 def planner(request: Request, department_id: int, year: int, plan_id: int | None = None) -> HttpResponse:
     planner = Planner(requested_scope(request, department_id, year))
-    plan = get_object_or_404(planner.scope.plans, id=plan_id) if plan_id else None
-    if request.method == "POST":
-        return _answer_form(request, planner, plan)
-    draft = planner.saved_draft(plan) if plan else planner.starting_draft()
-    initial = vars(draft) | {"order": _as_lines(planner, draft.order)}
-    if plan:
-        initial |= {"name": plan.name, "version": plan.version}
-    return _page(request, planner, plan, PlanForm(initial=initial), _answer_context(planner, draft))
-
-
-def _answer_form(request: Request, planner: Planner, plan: Plan | None) -> HttpResponse:
-    """Save if asked to. Otherwise, or if that is refused, show what the draft would fill."""
-    form = _submitted_form(request, planner)
-    context: dict[str, object] = {}
+    sent = request.POST if request.method == "POST" else request.GET
+    if plan_id:
+        plan = _plan_being_edited(planner.scope, plan_id, sent)
+    else:
+        plan = None if "new" in sent or drafts.has_draft(sent) else _plan_to_go_on_with(planner)
+    lists, problem = planner.lists(plan), ""
     try:
-        draft = form.draft(planner)
-        context = _answer_context(planner, draft, whole_list="whole_list" in request.POST)
-        if "save" in request.POST and not request.FILES:
-            return _save(request, planner, form, draft, plan if request.POST["save"] == "same" else None)
+        if drafts.has_draft(sent):
+            lists = planner.lists(plan, drafts.read_draft(sent))
+            if request.method == "POST":
+                return _save(request, planner, plan)
     except Refused as refusal:
-        context["problem"] = str(refusal)
-    if request.htmx:
-        return render(request, "planner/answer.html", {"scope": planner.scope, **context})
-    return _page(request, planner, plan, form, context)
+        problem = str(refusal)
+    is_refused = bool(problem)
+    if plan and not problem and integer_param(request, "version") not in (None, plan.version):
+        problem = str(plans.SavedMeanwhile(plan))
+    context: dict[str, object] = {
+        "plan": plan,
+        "problem": problem,
+        "is_refused": is_refused,
+        "standing": planner.standing(plan),
+    }
+    if lists:
+        context |= _answer_context(request, sent, planner, plan, lists)
+    if request.htmx and lists:
+        return render(request, "planner/update.html", context | {"scope": planner.scope})
+    return _page(request, planner, plan, context)
 
 
-def _submitted_form(request: Request, planner: Planner) -> PlanForm:
-    """The form as it was sent, with the order replaced by an uploaded file's."""
-    data = request.POST.copy()
-    if file := request.FILES.get("file"):
-        try:
-            data["order"] = _as_lines(planner, orders.read_order(orders.file_rows(file), list(planner.names)))
-        except Refused as refusal:
-            messages.error(request, f"{file.name}: {refusal}")
-    return PlanForm(data)
+def _plan_being_edited(scope: Scope, plan_id: int, sent: QueryDict) -> Plan | None:
+    """If a colleague has deleted it meanwhile, the unsaved work goes on as a new plan."""
+    if drafts.has_draft(sent) and not Plan.objects.filter(id=plan_id).exists():
+        return None
+    return get_object_or_404(scope.plans, id=plan_id)
 
 
-def _save(request: Request, planner: Planner, form: PlanForm, draft: Draft, plan: Plan | None) -> HttpResponse:
-    scope = planner.scope
-    name = form.cleaned_data["name"] or _("Plan %(number)s") % {"number": scope.plans.count() + 1}
-    saved = planner.save(draft, name, plan, form.cleaned_data["version"])
+def _plan_to_go_on_with(planner: Planner) -> Plan | None:
+    """The newest, unless scores have been loaded or removed since."""
+    newest = planner.scope.plans.first()
+    return newest if newest and planner.standing(newest).has_scores == (newest.basis == OrderBasis.SCORES) else None
+
+
+def _save(request: Request, planner: Planner, plan: Plan | None) -> HttpResponse:
+    scope, action = planner.scope, request.POST.get("save")
+    draft, (name, version) = drafts.read_draft(request.POST), drafts.read_name_and_version(request.POST)
+    with transaction.atomic():
+        if plan is None or action == "new":
+            saved = plans.save(scope, draft, name, source=_version_opened(plan, version))
+        elif name == plan.name and settled_draft(planner.lists(plan, draft)) == plan.draft:
+            saved = plans.as_opened(plan, version)
+        else:
+            saved = plans.change(scope, plan, version, draft, name)
+        if action == "submit":
+            roster = rosters.submit(scope, saved, saved.version, "reject_unplaced" in request.POST)
+            messages.success(request, _("The list has been submitted to the office."))
+            return redirect("roster", scope.department.id, scope.year, roster.id)
     messages.success(request, _("The plan has been saved."))
     return redirect("plan", scope.department.id, scope.year, saved.id)
 
 
-def _as_lines(planner: Planner, numbers: Iterable[str]) -> str:
-    return "".join(f"{number}\t{planner.names[number]}\n" for number in numbers)
+def _version_opened(plan: Plan | None, version: int) -> Plan | None:
+    return plan and (plan.versions.filter(version=version).first() or plan)
 
 
-def _answer_context(planner: Planner, draft: Draft, whole_list: bool = False) -> dict[str, object]:
-    answer = planner.answer(draft)
-    shown = draft.list_end if whole_list else min(draft.list_end, ROWS_AT_FIRST)
-    hidden = () if answer.forecast else PlanTable.MODEL_OUTPUTS
-    return {
-        "forecast": answer.forecast,
-        "table": PlanTable(answer.rows[:shown], exclude=hidden, shows_probabilities=not hidden),
-        "not_shown": draft.list_end - shown,
-        "ordered": len(draft.order),
-        "unordered": len(planner.names) - len(draft.order),
-        "curve": fill_curves({"": answer.forecast}) if answer.forecast else None,
+def _answer_context(
+    request: Request, sent: QueryDict, planner: Planner, plan: Plan | None, lists: list[CutList]
+) -> dict[str, object]:
+    """All that changes as the line moves. One list is shown, and the others' cuts are carried along."""
+    scope, draft = planner.scope, settled_draft(lists)
+    shown_index = min(integer_param(request, "show") or 0, len(lists) - 1)
+    shown, whole = lists[shown_index], bool(sent.get("whole"))
+    carried = {
+        "name": sent.get("name", plan.name if plan else ""),
+        "version": (integer_param(request, "version") or plan.version) if plan else "",
+        "run": sent.get("run", ""),
+        "show": shown_index,
+        "whole": int(whole) or "",
     }
+    where = [scope.department.id, scope.year]
+    address = reverse("plan", args=[*where, plan.id]) if plan else reverse("planner", args=where)
+
+    def link(cut: Cut | None = None, **changes: object) -> str:
+        cuts = tuple(cut if cut and cut.pool == each.pool else each for each in draft.cuts)
+        return address + drafts.as_query(replace(draft, cuts=cuts), **carried | changes)
+
+    said, drawn = shown.outlook, f"{shown.last_seat} {shown.seats} {shown.certainty}"
+    context = {
+        "address": address,
+        "carried": carried,
+        "draft_query": drafts.as_query(draft, run=carried["run"]),
+        "is_unsaved": plan is None or not plan.draft.cuts or draft != settled_draft(planner.lists(plan)),
+        "lists": [(each, link(show=index)) for index, each in enumerate(lists)],
+        "other_cuts": [drafts.fields_of(cut, index) for index, cut in enumerate(draft.cuts) if index != shown_index],
+        "shown": shown,
+        "cut": draft.cuts[shown_index],
+        "longest_waitlist": len(shown.merit.candidates) - shown.last_seat,
+        "warnings": cut_wording.warnings(shown),
+        "table": CutTable(shown, whole),
+        "left_out": _left_out_by_reason(shown),
+        "whole_link": link(whole=int(not whole)),
+        "unplaced": rosters.count_unplaced(lists),
+        "drawn": drawn,
+        "redraw": sent.get("drawn") != drawn or not request.htmx,
+    }
+    if said:
+        context |= {"said": said, "cost": cut_wording.cost(said), "suggestion": cut_wording.suggestion(shown, said)}
+        if said.shortest_waitlist is not None and shown.suggested_end != shown.list_end:
+            context["suggestion_link"] = link(Cut(shown.merit.pool, shown.settled.accepted, said.shortest_waitlist))
+        if context["redraw"]:
+            context["picture"] = cutoff_picture(shown)
+    return context
 
 
-def _page(
-    request: Request, planner: Planner, plan: Plan | None, form: PlanForm, answer: dict[str, object]
-) -> HttpResponse:
+def _left_out_by_reason(shown: CutList) -> list[tuple[str, list[str]]]:
+    people = defaultdict(list)
+    for each in shown.merit.left_out:
+        people[each.reason].append(f"{each.number} {each.name}")
+    return list(people.items())
+
+
+def _page(request: Request, planner: Planner, plan: Plan | None, context: dict[str, object]) -> HttpResponse:
     scope = planner.scope
     scope.record(Action.VIEWED, "planner")
-    roster = _as_lines(planner, planner.names)
-    return department_page(
-        request,
-        "planner/planner.html",
-        scope,
-        "planner",
-        plan=plan,
-        plans=scope.plans,
-        form=form,
-        roster=roster,
-        **answer,
-    )
-
-
-@require_POST
-@for_everyone
-def delete(request: Request, department_id: int, year: int, plan_id: int) -> HttpResponse:
-    planner = Planner(requested_scope(request, department_id, year))
-    planner.delete(get_object_or_404(planner.scope.plans, id=plan_id))
-    messages.success(request, _("The plan has been deleted."))
-    return redirect("planner", department_id, year)
-
-
-def _saved_answer(planner: Planner, plan_id: int | None) -> tuple[Plan, PlanAnswer]:
-    plan = get_object_or_404(planner.scope.plans, id=plan_id)
-    return plan, planner.answer(planner.saved_draft(plan))
-
-
-@for_everyone
-def plan_download(request: Request, department_id: int, year: int, plan_id: int, extension: str) -> HttpResponse:
-    scope = requested_scope(request, department_id, year)
-    plan, answer = _saved_answer(Planner(scope), plan_id)
-    sheet = fit_to_upload(export_plan(scope.department, year, answer))
-    response = download(f"{scope.department.name} {year} #{plan.id}", extension, {_("Plan"): sheet})
-    scope.record(Action.DOWNLOADED, facts=audit.facts_of_plan(plan))
-    return response
-
-
-@for_everyone
-def forecast_download(request: Request, department_id: int, year: int, plan_id: int) -> HttpResponse:
-    """Apart from the plan itself, which must stay fit to import."""
-    scope = requested_scope(request, department_id, year)
-    plan, answer = _saved_answer(Planner(scope), plan_id)
-    curve = answer.forecast.curve if answer.forecast else ()
-    by_length = pd.DataFrame({_("Wait list length"): range(len(curve)), _("Chance of filling the quota"): curve})
-    sheets = {_("Plan"): PlanTable(answer.rows).as_sheet(), _("Wait list length"): by_length}
-    scope.record(Action.DOWNLOADED, facts=audit.facts_of_plan(plan))
-    return download(f"{scope.department.name} {year} #{plan.id}", "xlsx", sheets, NOT_MERIT)
-
-
-@for_everyone
-def compare(request: Request, department_id: int, year: int) -> HttpResponse:
-    planner = Planner(requested_scope(request, department_id, year))
-    compared = [_saved_answer(planner, integer_param(request, name)) for name in ("a", "b")]
-    forecasts = {f"{plan.name} #{plan.id}": answer.forecast for plan, answer in compared if answer.forecast}
-    planner.scope.record(Action.VIEWED, "planner")
-    return department_page(
-        request,
-        "planner/compare.html",
-        planner.scope,
-        "planner",
-        compared=compared,
-        differences=differences(*(answer for _plan, answer in compared)),
-        curve=fill_curves(forecasts) if forecasts else None,
-    )
+    roster = scope.rosters.first()
+    frame = {
+        "plans": scope.plans,
+        "versions": list(plan.versions) if plan else [],
+        "roster": roster,
+        "is_locked": roster is not None and roster.state == Roster.State.APPROVED,
+    }
+    return department_page(request, "planner/planner.html", scope, "planner", **frame, **context)

@@ -14,6 +14,7 @@ from admissions.imports import examples, memory, uploads
 from admissions.imports.messages import spell_out
 from admissions.imports.read.files import SUFFIXES
 from admissions.imports.understand.headers import COLUMNS
+from admissions.imports.understand.score_sheets import SHEET_COLUMNS
 from admissions.jobs import queue
 from admissions.models import Answer, HeaderAlias, Upload
 from admissions.models.previews import AS_WRITTEN, REMOVALS, Preview, UploadOptions
@@ -37,6 +38,7 @@ class UploadForm(forms.Form):
     )
     skip_conflicts = forms.BooleanField(required=False)
     overwrite = forms.BooleanField(required=False)
+    replace_scores = forms.BooleanField(required=False)
     partial_intake = forms.BooleanField(required=False)
     remove = forms.ChoiceField(choices=[(name, name) for name in REMOVALS], required=False)
 
@@ -52,15 +54,18 @@ class NewUploadForm(UploadForm):
 
 @for_office
 def upload(request: Request, upload_id: int) -> HttpResponse:
-    upload = get_object_or_404(Upload, id=upload_id)
+    return upload_page(request, get_object_or_404(Upload, id=upload_id))
+
+
+def upload_page(request: Request, upload: Upload) -> HttpResponse:
     if "abandon" in request.POST:
         uploads.abandon(upload)
-        return redirect("upload", upload.id)
+        return redirect(request.path)
     form = UploadForm(request.POST or None, initial=asdict(upload.options))
     columns = _chosen_columns(request, upload)
     if form.is_valid():
         _answer_preview(request, upload, form, columns)
-        return redirect("upload", upload.id)
+        return redirect(request.path)
     if request.htmx and not upload.busy:
         return HttpResponseClientRefresh()
     context = {
@@ -70,6 +75,7 @@ def upload(request: Request, upload_id: int) -> HttpResponse:
         "form": form,
         "headers": columns.items(),
         "questions": asked_questions(upload),
+        "columns": [(name, COLUMNS[name]) for name in (SHEET_COLUMNS if upload.department_id else COLUMNS)],
     }
     return render(request, "data/upload.html", context | (_preview_context(upload.preview) if upload.preview else {}))
 
@@ -81,7 +87,6 @@ def _preview_context(preview: Preview) -> dict[str, object]:
         "levels": {message.level for message in findings},
         "codes": {message.code for message in findings},
         "has_absent": any(year.absent.choices or year.absent.applicants for year in preview.years),
-        "columns": COLUMNS.items(),
     }
 
 
@@ -124,7 +129,10 @@ def _answer_preview(request: Request, upload: Upload, form: UploadForm, columns:
 
 @for_office
 def problems(request: Request, upload_id: int) -> HttpResponse:
-    upload = get_object_or_404(Upload, id=upload_id)
+    return problems_download(request, get_object_or_404(Upload, id=upload_id))
+
+
+def problems_download(request: Request, upload: Upload) -> HttpResponse:
     audit.record(request.user.email, audit.Action.DOWNLOADED, "problems", upload=upload)
     return download(f"{_('Problem rows')} {upload.id}", "csv", {"": problem_table(upload)})
 

@@ -22,13 +22,25 @@ ANYBODY = "login setup set-password language health campus-authenticate campus-c
 SIGNED_IN = "home about account logout api-departments api-schema"
 OUTPUTS = "standard-errors ranking-download api-ranking api-workings api-forecast"
 DEPARTMENT = f"""{OUTPUTS} ranking applicant workings trust planner compare plan plan-download plan-forecast plan-delete rivals rivals-download
-    api-applicant api-rivals api-plans api-try-plan api-plan"""
+    api-applicant api-rivals api-plans api-try-plan api-plan plan-restore scores score-sheet score-sheet-problems roster signed-list
+    signed-list-workbook notice notice-workbook api-score-sheet-list api-score-sheet-detail api-score-sheet-confirm api-score-sheet-abandon
+    api-score-sheet-problems api-cutoffs api-plan-versions api-plan-restore api-plan-submit api-rosters api-roster api-notice"""
 OFFICE = """year undo anonymise quotas applicants choices-download year-rivals year-rivals-download seats calls results seats-download
     calls-download results-download data edit-applicant erase merit-first uploads upload upload-problems remembered api-upload-problems template catalogue catalogue-department places
     links runs run run-paper run-backtest run-outcome run-download api-upload-list api-upload-detail api-upload-confirm api-upload-abandon
-    api-upload-undo api-run-list api-run-detail api-run-paper api-run-outcome api-year-rivals api-seats api-calls api-results"""
+    api-upload-undo api-run-list api-run-detail api-run-paper api-run-outcome api-year-rivals api-seats api-calls api-results
+    committees remove-scores roster-answer api-committees api-remove-scores api-approve api-return api-reopen"""
 ADMIN = """publish cancel run-delete people person password-links password-links-download log api-run-publish
     api-run-cancel"""
+ACTIONS = [
+    "api-try-plan",
+    "plan-delete",
+    "plan-restore",
+    "api-plan-restore",
+    "api-plan-submit",
+    "api-score-sheet-confirm",
+    "api-score-sheet-abandon",
+]
 VISITORS = ["stranger", "outsider", "member", "office", "admin"]
 LEAST = {name: i for i, names in enumerate([ANYBODY, SIGNED_IN, DEPARTMENT, OFFICE, ADMIN]) for name in names.split()}
 
@@ -93,31 +105,26 @@ def test_a_member_cannot_reach_other_departments_rows_through_their_own(universi
     tries = [
         other[name].replace(f"/departments/{university.other.id}/", prefix)
         for name in DEPARTMENT.split()
-        if ("plan" in name and name != "plan-delete") or name == "compare"
+        if name not in ACTIONS
     ]
     tries = [address for address in tries if address not in mine.values()]
     tries += [f"{api}{prefix}2025/applicants/{stranger.id}/" for api in ("", "/api")]
     draft = train(2025, "paper-bic")
-    tries += [
-        f"{mine[name]}?run={draft.id}"
-        for name in DEPARTMENT.split()
-        if name not in ("compare", "api-try-plan", "plan-delete")
-    ]
+    tries += [f"{mine[name]}?run={draft.id}" for name in DEPARTMENT.split() if name not in ("compare", *ACTIONS)]
     assert len(tries) > 20
     assert {ask(client, university.member, "get", address).status_code for address in tries} == {404}
 
 
-def test_merit_first_keeps_every_model_output_back_until_a_plan_is_saved(university, visit):
+def test_merit_first_keeps_every_model_output_back_until_merit_is_settled(university, visit):
     paths = {name: path for name, path in addresses(university.mine.id, 2025).items() if name in DEPARTMENT.split()}
-    numbers = list(
-        Choice.objects.filter(year=2025, department=university.mine, pool="").values_list(
-            "applicant__number", flat=True
-        )
-    )
+    applications = Choice.objects.filter(year=2025, department=university.mine, pool="")
+    numbers = list(applications.values_list("applicant__number", flat=True))
     draft = {"order": numbers, "accepted": 5, "waitlisted": 9, "name": "Ours"}
-    Plan.objects.all().delete()
-    visit(university.office).post("/merit-first/", {"merit_first": "on"})
+    office = visit(university.office)
+    office.post(paths["scores"] + "remove/")
+    office.post("/merit-first/", {"merit_first": "on"})
     assert Site.get().merit_first
+    assert office.post(paths["api-plans"], draft, "application/json").status_code == 201
     client = visit(university.member)
 
     def showing():
@@ -128,7 +135,9 @@ def test_merit_first_keeps_every_model_output_back_until_a_plan_is_saved(univers
             'class="level',
             'class="chart"',
             '"probability":0',
-            '"chance_full"',
+            '"chance_full":0',
+            '"chance_full":1',
+            "expected to fill",
             '"backtest"',
             "Standard error",
             "Matching level",
@@ -138,7 +147,10 @@ def test_merit_first_keeps_every_model_output_back_until_a_plan_is_saved(univers
     assert showing() == set()
     assert "Merit comes first" in client.get(paths["ranking"]).text
     assert client.post(paths["api-plans"], draft | {"order": numbers[:1]}, "application/json").status_code == 409
-    assert client.post(paths["api-plans"], draft, "application/json").status_code == 201
+    half = draft | {"order": numbers[: len(numbers) // 2]}
+    assert client.post(paths["api-plans"], half, "application/json").status_code == 201
+    assert showing() == set()
+    saved = client.post(paths["api-plans"], draft, "application/json").json()
     assert showing() >= {
         *OUTPUTS.split(),
         "ranking",
@@ -149,6 +161,8 @@ def test_merit_first_keeps_every_model_output_back_until_a_plan_is_saved(univers
         "api-applicant",
         "try",
     }
+    client.delete(f"{paths['api-plans']}{saved['plan']['id']}/")
+    assert showing() == set()
 
 
 def test_users_text_stays_text_everywhere(university, visit):

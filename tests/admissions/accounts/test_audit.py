@@ -25,7 +25,7 @@ def test_each_entry_says_what_changed(university, visit):
         f"member@example.edu Role: Committee member → Admissions office; Departments: {university.mine.name} → –",
         "choices.csv, quotas.csv, programmes.csv Years: 2023, 2024, 2025, 2026; Added: ",
         f"Run: {university.run.id}; Method: Choice model, Published method,",
-        "Wait list length: 1000",
+        "Cut-off score: ",
     ):
         assert expected in log
     assert "Very Private" not in log

@@ -5,9 +5,11 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from admissions.core.errors import Refused
 from admissions.models import Applicant, Plan
+from admissions.models.plans import Draft
 from admissions.operations import erasure
 from admissions.runs.scope import Scope
-from admissions.seats.drafts import Draft
+from admissions.seats import plans
+from admissions.seats.orders import plain_order
 from admissions.seats.planner import Planner
 from tests.support.addresses import addresses
 from tests.support.office import send
@@ -31,15 +33,21 @@ def test_a_patch_changes_only_the_options_that_it_sends(university, visit, encod
         "multipart": (encode_multipart(BOUNDARY, {"institution": "Us"}), MULTIPART_CONTENT),
     }[encoding]
     answer = visit(university.office).patch(f"/api/uploads/{upload.id}/", body, content_type)
-    assert answer.json()["options"] == options | {"institution": "Us", "partial_intake": False, "answers": {}}
+    assert answer.json()["options"] == options | {
+        "institution": "Us",
+        "partial_intake": False,
+        "answers": {},
+        "sheet_headers": {},
+        "replace_scores": False,
+    }
 
 
 def test_saving_a_plan_while_one_of_its_applicants_is_erased(university):
     planner = Planner(Scope.of(university.member, university.mine.id, 2026))
-    draft = Draft(list(planner.names), accepted=5, waitlisted=5)
-    erasure.erase(Applicant.objects.get(year=2026, number=draft.order[3]), "")
-    with pytest.raises(Refused, match=draft.order[3]):
-        planner.save(draft, "Ours")
+    numbers = list(planner.intakes[0].numbers)
+    erasure.erase(Applicant.objects.get(year=2026, number=numbers[3]), "")
+    with pytest.raises(Refused, match=numbers[3]):
+        plans.save(planner.scope, Draft(), "Ours", plain_order(numbers, numbers))
     assert not Plan.objects.filter(year=2026).exists()
 
 

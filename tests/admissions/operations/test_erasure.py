@@ -3,7 +3,7 @@ import zlib
 import pandas as pd
 import pytest
 
-from admissions.models import Applicant, Choice, Memo, Plan, Undo, Upload
+from admissions.models import Applicant, Choice, Memo, Plan, RosterEntry, Undo, Upload
 from admissions.operations import erasure
 from admissions.operations.backups import stored_models
 from admissions.runs.scope import Scope
@@ -28,8 +28,9 @@ def tables_with(text):
 @pytest.fixture
 def pupil(university, visit):
     """An applicant who has left traces everywhere."""
+    Choice.objects.filter(year=2025).update(total=None)  # so that the plan has an order of its own
     paths = addresses(university.mine.id, 2025)
-    applicant = Plan.objects.get().entries.get(place=1).applicant
+    applicant = RosterEntry.objects.get(place=1, pool="").applicant
     for name in ("Formerly Known", "Very Private"):
         rows = f"applicant,name,institution,department\n{applicant.number},{name},晴川大學,{university.mine.name}"
         load({"2025.csv": rows})
@@ -45,7 +46,7 @@ def pupil(university, visit):
 
 def decisions(university):
     planner = Planner(Scope.of(university.admin, university.mine.id, 2025))
-    return {row.number: row.decision for row in planner.answer(planner.saved_draft(Plan.objects.get())).rows}
+    return {row.number: row.decision for row in planner.lists(Plan.objects.get())[0].rows()}
 
 
 def test_erasing_one_applicant_reaches_scores_plans_and_the_log(university, visit, pupil):

@@ -29,7 +29,7 @@ def test_any_text_that_people_can_send_comes_back_from_a_backup(tmp_path_factory
             rows = f"year,department,quota,{quoted}\n2024,Law,x{quoted},1\n2024,Law,{quoted},1"
             send({f"{text}.csv": rows.encode(errors="replace")}, headers={text: ""}, skip_conflicts=True)
             name = text.replace("\x00", "").encode(errors="ignore").decode()  # as forms and the API see to
-            Plan.objects.create(department=Department.objects.get(), year=2024, name=name, accepted=1, waitlisted=1)
+            Plan.objects.create(department=Department.objects.get(), year=2024, name=name)
         before, path = everything(), tmp_path_factory.mktemp("text") / "backup"
         backups.backup(path)
         backups.restore(path, replace=True)

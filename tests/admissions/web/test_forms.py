@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from admissions.models import Choice, Institution, Plan, Run, Score, Upload
+from admissions.models import Choice, Institution, Plan, Roster, Run, Score, Site, Upload
 from admissions.runs import control
 from tests.support.addresses import addresses
 from tests.support.office import send, train
@@ -22,13 +22,9 @@ def numbers_in(department, year=2026):
 
 
 def test_a_form_sent_twice_acts_once_and_leads_to_the_same_page(admin, university):
-    plan = {
-        "order": "\n".join(numbers_in(university.mine)),
-        "accepted": 5,
-        "waitlisted": 5,
-        "certainty": 95,
-        "save": "new",
-    }
+    Choice.objects.filter(year=2026, department=university.mine).update(total=60)
+    Site.advance()
+    plan = {"0-pool": "", "0-cutoff": 50}
     uploads = Upload.objects.count()
     for address, form in {
         f"/departments/{university.mine.id}/2026/plans/": lambda: plan,
@@ -87,12 +83,10 @@ def test_each_refusal_is_shown_with_what_was_typed(admin, university):
         assert "Constraint" not in page.text
 
 
-def test_too_many_files_or_lines_are_refused_in_words(admin, university):
+def test_too_many_files_are_refused_in_words(admin):
     for address in ("/uploads/", "/api/uploads/"):
         answer = admin.post(address, {"files": [SimpleUploadedFile(f"{i}.csv", b"a") for i in range(101)]})
         assert (answer.status_code, "at most 100 files" in answer.text) == (400, True)
-    form = {"order": "1\n" * 60_000, "accepted": 5, "waitlisted": 5, "certainty": 95}
-    assert "at most 50000 lines" in admin.post(f"/departments/{university.mine.id}/2026/plans/", form).text
 
 
 @pytest.mark.parametrize("through", ["page", "api"])
@@ -108,6 +102,8 @@ def test_an_admin_deletes_unpublished_runs_and_a_member_their_plans(university, 
     assert (Score.objects.count(), set(Run.objects.all())) == (scores, {university.past, university.run, going})
 
     plan = addresses(university.mine.id, 2025)["plan"]
+    assert delete(visit(university.member), plan).status_code == 409
+    Roster.objects.update(state="returned")
     assert delete(visit(university.outsider), plan).status_code == 404
     assert delete(visit(university.member), plan).status_code in (204, 302)
     assert not Plan.objects.exists()

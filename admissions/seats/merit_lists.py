@@ -1,0 +1,117 @@
+"""A department's lists in their order of merit, before any cut: all that is slow to work out about a plan."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from admissions.models import Decision
+from admissions.models.plans import Cut, Order, OrderBasis
+from admissions.seats.intake import Intake
+from modeling.seats.forecast import forecast
+
+Reason = Literal["absent", "withdrawn", "unplaced"]
+
+
+class Candidate(Struct, frozen=True, array_like=True):
+    """`probability` is at that place, where the method can tell. `ranked_probability` is the ranked list's."""
+
+    applicant_id: int
+    number: str
+    name: str
+    place: int
+    total: float | None
+    tie_breaks: str
+    probability: float | None
+    ranked_probability: float | None
+
+
+class LeftOut(Struct, frozen=True):
+    """An applicant who takes no seat: absent, withdrawn, or `unplaced` for want of a score or a place in the order."""
+
+    applicant_id: int
+    number: str = field(name="applicant")
+    name: str
+    reason: Reason
+
+
+class MeritList(Struct, frozen=True):
+    """One pool's. `seats` is its quota or what stands in for it, and `usual` the cut that is on record.
+
+    `chances` are those of taking a seat from this list, and are empty while there is no forecast. `last_depth` is the
+    last position that last year's wait list reached.
+    """
+
+    pool: str
+    basis: OrderBasis
+    quota: int | None
+    seats: int
+    candidates: tuple[Candidate, ...]
+    left_out: tuple[LeftOut, ...]
+    usual: Cut
+    chances: tuple[float, ...]
+    swing: float
+    method: str
+    last_depth: int | None = None
+
+    @property
+    def has_scores(self) -> bool:
+        return self.basis == OrderBasis.SCORES
+
+
+def merit_list(intake: Intake, order: Order, ranked_probabilities: Mapping[int, float] | None = None) -> MeritList:
+    offers = intake.offers_in(order)
+    columns = [_or_none(offers[name]) for name in Candidate.__struct_fields__[:-1]]
+    ranked = map((ranked_probabilities or {}).get, columns[0])
+    return MeritList(
+        pool=intake.pool,
+        basis=order.basis,
+        quota=intake.quota.quota if intake.quota else None,
+        seats=intake.seats(),
+        candidates=tuple(map(Candidate, *columns, ranked)),
+        left_out=_left_out(intake, offers),
+        usual=_usual_cut(intake),
+        chances=tuple(offers["probability"].tolist()) if intake.is_scored else (),
+        swing=intake.swing,
+        method=intake.method,
+    )
+
+
+def merit_lists(
+    intakes: Sequence[Intake], order: Order, ranked_probabilities: Mapping[int, float] | None = None
+) -> list[MeritList]:
+    """One department's, the regular one first. Somebody on two lists needs an extra seat only if they get no regular one."""
+    regular, *extra = (merit_list(intake, order, ranked_probabilities) for intake in intakes)
+    if not regular.chances or not any(each.candidates for each in extra):
+        return [regular, *extra]
+    reached = forecast(np.array(regular.chances), regular.seats, regular.swing).chance_reached
+    seated = dict(zip((candidate.number for candidate in regular.candidates), reached.tolist(), strict=True))
+
+    def unless_seated(pool: MeritList) -> MeritList:
+        pairs = zip(pool.candidates, pool.chances, strict=True)
+        return replace(pool, chances=tuple(chance * (1 - seated.get(each.number, 0)) for each, chance in pairs))
+
+    return [regular, *map(unless_seated, extra)]
+
+
+def _or_none(values: pd.Series) -> list:
+    return values.astype(object).where(values.notna(), None).tolist()
+
+
+def _left_out(intake: Intake, offers: pd.DataFrame) -> tuple[LeftOut, ...]:
+    rows = intake.candidates.drop(offers.index)
+    reasons = np.select(
+        [rows["decision"] == Decision.WITHDRAWN, rows["turns_up"] == 0], ["withdrawn", "absent"], "unplaced"
+    )
+    return tuple(map(LeftOut, *(rows[name].tolist() for name in ("applicant_id", "number", "name")), reasons.tolist()))
+
+
+def _usual_cut(intake: Intake) -> Cut:
+    """The loaded decisions', or else none."""
+    if not intake.has_decided:
+        return Cut(intake.pool)
+    accepted = None if intake.accepted == intake.seats() else intake.accepted
+    return Cut(intake.pool, accepted, waitlisted=len(intake.listed) - intake.accepted)
