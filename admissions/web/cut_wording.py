@@ -78,14 +78,15 @@ def warnings(planned: CutList) -> list[str]:
         text = _("There is a tie for the last seat. All of the tied are accepted, which adds %(number)s (增額).")
         found.append(text % {"number": summary.tied})
     numbers = {"accepted": summary.accepted, "quota": planned.seats}
-    if summary.accepted > planned.seats and said:
+    is_over_quota = summary.accepted - summary.tied > planned.seats
+    if is_over_quota and said:
         text = _(
             "You accept %(accepted)s for a quota of %(quota)s. About %(coming)s of them would come (%(low)s to %(high)s), and all who come must be seated."
         )
         found.append(
             text % (numbers | {"coming": fixed(said.coming), "low": said.coming_low, "high": said.coming_high})
         )
-    elif summary.accepted - summary.tied > planned.seats:
+    elif is_over_quota:
         found.append(_("You accept %(accepted)s for a quota of %(quota)s. All who come must be seated.") % numbers)
     elif summary.accepted < planned.seats:
         found.append(_("You accept only %(accepted)s for a quota of %(quota)s.") % numbers)

@@ -34,7 +34,7 @@ class Command(serve.Command):
             for year, stage in [
                 (YEAR - 1, last_year.undecided()),
                 (YEAR - 1, last_year.unplaced()),
-                (YEAR, files.with_scores(names[::2])),
+                (YEAR, files.with_scores(names[1::2])),
             ]:
                 with tempfile.TemporaryDirectory() as folder:
                     stage.since(year - 1 if Year.objects.exists() else 0).write(Path(folder))

@@ -13,7 +13,7 @@ from admissions.web.formatting import score
 
 HOVER = "%{x}: %{y:.0%}<extra></extra>"
 TICKS = 5
-LEFT_MARGIN, RIGHT_MARGIN = 46, 24  # static/seatwise.css lines the slider up with these
+LEFT_MARGIN, RIGHT_MARGIN = 52, 24  # static/seatwise.css lines the slider up with these
 
 
 def cutoff_picture(planned: CutList) -> go.Figure:
@@ -46,8 +46,9 @@ def cutoff_picture(planned: CutList) -> go.Figure:
     line = go.layout.Shape(
         type="line", x0=chosen, x1=chosen, y0=0, y1=1.03, line=go.layout.shape.Line(color=style.AMBER, width=4)
     )
-    y = style.share_y_axis(range=[0, 1.04])
+    y = style.share_y_axis(range=[-0.06, 1.04])
     figure = style.figure(traces, x, y, height=300, legend=True, shapes=[line, _certainty_line(planned.certainty)])
+    figure.layout.yaxis.automargin = False
     figure.layout.margin = go.layout.Margin(l=LEFT_MARGIN, r=RIGHT_MARGIN, t=style.MARGIN, b=style.MARGIN)
     return figure
 

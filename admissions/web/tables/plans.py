@@ -25,7 +25,7 @@ from admissions.web.tables.base import (
 )
 from admissions.web.wording import COMMITTEE_STAGES, REMARKS
 
-ROWS_BESIDE_A_LINE = 4
+ROWS_BESIDE_A_LINE = 3
 SHORT_LIST = 25  # is always shown whole
 
 
@@ -44,7 +44,7 @@ class PlanTable(Table):
     applicant = ApplicantColumn()
     total = TotalColumn()
     decision = DecisionColumn(export_as_code=True)
-    probability = ChanceColumn(_("Enrolment probability"))
+    probability = ChanceColumn(_("Enrolment probability"), css="wide")
     reached = NumberColumn(_("Chance that the list gets to them"))
     name = Column(_("Name"), visible=False)
     position = Column(_("Position"), visible=False)
@@ -65,7 +65,7 @@ class PlanTable(Table):
     def render_probability(self, value: float | None, record: PlanRow) -> str:
         ranked = formatting.chance(record.ranked_probability)
         differs = record.ranked_probability is not None and ranked != formatting.chance(value)
-        note = gettext("at this place; %(chance)s in the ranked list") % {"chance": ranked} if differs else ""
+        note = gettext("at this place; else %(chance)s") % {"chance": ranked} if differs else ""
         return format_html("{}{}", formatting.bar(value), formatting.below(note))
 
     def render_reached(self, value: float | None, record: PlanRow) -> str:

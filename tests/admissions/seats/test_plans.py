@@ -72,7 +72,7 @@ def test_the_page_opens_on_the_picture_with_the_suggestion_and_last_years_depth(
         page
     )
     assert f"Cut-off score: {said['suggested_cutoff']:g}" in words_of(page)
-    assert "in the ranked list" in page.text
+    assert "at this place; else" in page.text
     assert len(table_rows(page)) <= 16 < len(table_rows(chair.page(whole=1))) == len(chair.attempt()["rows"])
 
 
