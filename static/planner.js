@@ -20,6 +20,7 @@ function keepInAddress() {
 const ADDRESS_MILLISECONDS = 100;
 let addressTimer;
 form.addEventListener("input", ({ target }) => {
+  document.querySelector("main > .notice.success")?.style.setProperty("visibility", "hidden"); // no longer saved
   if (target.id === "slider") control("waitlisted").value = target.value;
   if (["slider", "waitlisted"].includes(target.id)) {
     control("by").value = "waitlisted";

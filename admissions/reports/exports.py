@@ -16,7 +16,7 @@ from admissions.seats.cutting import CutList, steps_of
 from admissions.seats.dashboard import regular_and_extra
 from admissions.seats.depths import forecast_by_depth
 from admissions.seats.loading import load_every_intake, load_intakes
-from admissions.seats.merit_lists import merit_lists
+from admissions.seats.merit_lists import merit_list
 from admissions.seats.orders import order_by_scores
 from admissions.seats.outlook import outlook_of
 from admissions.seats.results import results_of
@@ -123,7 +123,7 @@ def export_cutoffs(run: Run, rankings: Iterable[Ranking]) -> pd.DataFrame:
     for department, of_department in groupby(load_every_intake(run.year, run, rankings), lambda each: each.department):
         intakes = list(of_department)
         if not intakes[0].pool and intakes[0].is_scored and (order := order_by_scores(intakes[0])):
-            steps = steps_of(merit_lists(intakes, order))
+            steps = steps_of([merit_list(each, order) for each in intakes])
             rows += [{"department": names[department.id], **step} for step in formats.to_plain(steps)]
     table = CUTOFFS.conform(pd.DataFrame(rows, columns=CUTOFFS.columns))
     return table.round({"expected": DECIMALS, "chance_full": DECIMALS}).sort_values(

@@ -81,11 +81,15 @@ def _forecast(chances: tuple[float, ...], seats: int, swing: float) -> Forecast:
 
 @dataclass(frozen=True)
 class CutList:
-    """A merit list under a cut. An end counts the candidates before it."""
+    """A merit list under a cut. An end counts the candidates before it.
+
+    Somebody who stands on the `regular` list as well needs an extra quota's seat only if they get none there.
+    """
 
     merit: MeritList
     asked: Cut
     certainty: int = USUAL_CERTAINTY
+    regular: "CutList | None" = None
 
     @cached_property
     def _cut(self) -> Cut:
@@ -133,7 +137,19 @@ class CutList:
     @cached_property
     def forecast(self) -> Forecast | None:
         merit = self.merit
-        return _forecast(merit.chances, self.seats, merit.swing) if merit.chances and self.seats else None
+        if not (merit.has_probabilities and merit.candidates and self.seats):
+            return None
+        seated = self.regular.chances_of_an_offer if self.regular else {}
+        chances = tuple((each.probability or 0) * (1 - seated.get(each.number, 0)) for each in merit.candidates)
+        return _forecast(chances, self.seats, merit.swing)
+
+    @cached_property
+    def chances_of_an_offer(self) -> dict[str, float]:
+        """By exam number, for those who are listed. The tied are reached together."""
+        if self.forecast is None:
+            return {}
+        reached = [1.0] * self.accepted_end + self.forecast.chance_reached[self.accepted_end :].tolist()
+        return {each.number: reached[each.place - 1] for each in self.merit.candidates[: self.list_end]}
 
     @cached_property
     def suggested_end(self) -> int | None:
@@ -175,7 +191,7 @@ class CutList:
             decision, position = Decision.ACCEPTED, each.place
         elif index < self.list_end:
             decision, position = Decision.WAITLISTED, each.place - accepted_end
-            reached = 1 - float(self.forecast.chance_full[each.place - 1]) if self.forecast else None
+            reached = self.chances_of_an_offer.get(each.number)
         is_tied = accepted_end > self.seats_offered and each.place == self.merit.candidates[accepted_end - 1].place
         return PlanRow(
             *(each.number, each.name, decision.value, position, each.probability, reached, each.ranked_probability),
@@ -208,7 +224,11 @@ class CutList:
 
 
 def cut_lists(lists: list[MeritList], draft: Draft) -> list[CutList]:
-    return [CutList(each, draft.cut_of(each.pool), draft.certainty) for each in lists]
+    """One department's, the regular one first."""
+    planned: list[CutList] = []
+    for each in lists:
+        planned.append(CutList(each, draft.cut_of(each.pool), draft.certainty, planned[0] if planned else None))
+    return planned
 
 
 def settled_draft(lists: list[CutList]) -> Draft:
@@ -216,6 +236,6 @@ def settled_draft(lists: list[CutList]) -> Draft:
 
 
 def steps_of(lists: list[MeritList]) -> list[Step]:
-    """A step for each distinct total, the highest first, of each list that has scores and seats."""
-    planned = [CutList(each, Cut(each.pool, cutoff=0)) for each in lists if each.has_scores and each.seats]
-    return [each.step(end) for each in planned for end in each.ends[1:]]
+    """A step for each distinct total, the highest first. An extra quota's are with everybody on the regular list."""
+    planned = cut_lists(lists, Draft((Cut(cutoff=0),)))
+    return [each.step(end) for each in planned if each.merit.has_scores and each.seats for end in each.ends[1:]]

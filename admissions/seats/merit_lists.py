@@ -1,17 +1,15 @@
 """A department's lists in their order of merit, before any cut: all that is slow to work out about a plan."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from admissions.models import Decision
 from admissions.models.plans import Cut, Order, OrderBasis
 from admissions.seats.intake import Intake
-from modeling.seats.forecast import forecast
 
 Reason = Literal["absent", "withdrawn", "unplaced"]
 
@@ -41,8 +39,7 @@ class LeftOut(Struct, frozen=True):
 class MeritList(Struct, frozen=True):
     """One pool's. `seats` is its quota or what stands in for it, and `usual` the cut that is on record.
 
-    `chances` are those of taking a seat from this list, and are empty while there is no forecast. `last_depth` is the
-    last position that last year's wait list reached.
+    `last_depth` is the last position that last year's wait list reached.
     """
 
     pool: str
@@ -52,7 +49,7 @@ class MeritList(Struct, frozen=True):
     candidates: tuple[Candidate, ...]
     left_out: tuple[LeftOut, ...]
     usual: Cut
-    chances: tuple[float, ...]
+    has_probabilities: bool
     swing: float
     method: str
     last_depth: int | None = None
@@ -74,27 +71,10 @@ def merit_list(intake: Intake, order: Order, ranked_probabilities: Mapping[int, 
         candidates=tuple(map(Candidate, *columns, ranked)),
         left_out=_left_out(intake, offers),
         usual=_usual_cut(intake),
-        chances=tuple(offers["probability"].tolist()) if intake.is_scored else (),
+        has_probabilities=intake.is_scored,
         swing=intake.swing,
         method=intake.method,
     )
-
-
-def merit_lists(
-    intakes: Sequence[Intake], order: Order, ranked_probabilities: Mapping[int, float] | None = None
-) -> list[MeritList]:
-    """One department's, the regular one first. Somebody on two lists needs an extra seat only if they get no regular one."""
-    regular, *extra = (merit_list(intake, order, ranked_probabilities) for intake in intakes)
-    if not regular.chances or not any(each.candidates for each in extra):
-        return [regular, *extra]
-    reached = forecast(np.array(regular.chances), regular.seats, regular.swing).chance_reached
-    seated = dict(zip((candidate.number for candidate in regular.candidates), reached.tolist(), strict=True))
-
-    def unless_seated(pool: MeritList) -> MeritList:
-        pairs = zip(pool.candidates, pool.chances, strict=True)
-        return replace(pool, chances=tuple(chance * (1 - seated.get(each.number, 0)) for each, chance in pairs))
-
-    return [regular, *map(unless_seated, extra)]
 
 
 def _or_none(values: pd.Series) -> list:

@@ -14,7 +14,7 @@ from admissions.runs.scope import Scope
 from admissions.seats.cutting import CutList, PlanForecast, PlanRow, cut_lists
 from admissions.seats.intake import Intake
 from admissions.seats.loading import load_intakes_of
-from admissions.seats.merit_lists import LeftOut, MeritList, merit_lists
+from admissions.seats.merit_lists import LeftOut, MeritList, merit_list
 from admissions.seats.orders import loaded_order, order_of_plan
 from admissions.storage.memos import remembered
 from admissions.storage.plans import read_orders
@@ -95,7 +95,7 @@ class Planner:
         ranking = self.scope.ranking
         ranked = dict(ranking.scores.values_list("applicant", "probability")) if ranking else {}
         depths = self._last_years_depths()
-        return [replace(each, last_depth=depths.get(each.pool)) for each in merit_lists(self.intakes, order, ranked)]
+        return [replace(merit_list(each, order, ranked), last_depth=depths.get(each.pool)) for each in self.intakes]
 
     def _last_years_depths(self) -> dict[str, int]:
         """By pool: as the office gave it or, where everybody who was placed is known, the last of those."""

@@ -79,11 +79,11 @@ class CutTable(PlanTable):
         length = len(planned.merit.candidates)
         indexes = range(length) if whole or length <= SHORT_LIST else _beside_lines(planned)
         hidden = [
-            *(() if planned.merit.chances else self.MODEL_OUTPUTS),
+            *(() if planned.merit.has_probabilities else self.MODEL_OUTPUTS),
             *(() if planned.merit.has_scores else ["total"]),
         ]
         super().__init__(
-            [planned.row(index) for index in indexes], hidden, shows_probabilities=bool(planned.merit.chances)
+            [planned.row(index) for index in indexes], hidden, shows_probabilities=planned.merit.has_probabilities
         )
         self.planned, self.is_whole = planned, len(indexes) == length
         self.starts = [0, *(index + 1 for index in indexes)]  # of each gap
@@ -143,8 +143,8 @@ class ProgressTable(Table):
 
     department = Column(_("Department"), "department_name", linkify=link_to_department("planner"), css="unit")
     stage = Column(_("State"))
-    scored = NumberColumn(_("With a total score"))
-    changed_at = TimeColumn(_("When"), pattern="%m-%d %H:%M")
+    scored = NumberColumn(_("With a total score"), css="line")
+    changed_at = TimeColumn(_("When"), pattern="%m-%d %H:%M", css="line")
 
     def render_stage(self, value: str, record: CommitteeProgress) -> str:
         tag = formatting.tag(COMMITTEE_STAGES[value], value)

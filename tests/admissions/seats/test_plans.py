@@ -192,3 +192,10 @@ def test_seats_follows_the_plan_and_approval_keeps_its_forecast_off_the_document
     for document in ("roster/", "notice/"):
         words = words_of(chair.page(roster + document)).lower()
         assert [word for word in ("%", "probab", "level") if word in words] == []
+
+
+def test_an_extra_seat_is_needed_only_by_those_whom_the_regular_list_does_not_seat(chair, scored):
+    def extra_seats(**regular_cut):
+        return chair.attempt(**regular_cut)["extra"][0]["forecast"]["most_seats"]
+
+    assert extra_seats(accepted=1000) == 0 < 0.2 < extra_seats(cutoff=100)
