@@ -9,8 +9,6 @@ from scipy.stats import binomtest, poisson_binom
 from modeling.rivals import win_rate_interval
 from modeling.seats.forecast import estimate_swing, forecast
 from modeling.seats.order import offer_order
-from modeling.synthetic import Size
-from tests.support.promise import promises_kept
 
 chances = st.lists(st.floats(0, 1), min_size=1, max_size=40).map(np.array)
 
@@ -76,12 +74,3 @@ def test_wilson_agrees_with_scipy(won, lost):
     low, high = win_rate_interval(pd.Series([won, 0]), pd.Series([lost, 0]))
     assert np.isnan([low[1], high[1]]).all()
     assert (low[0], high[0]) == pytest.approx(expected, abs=1e-4)
-
-
-def test_on_simulated_markets_the_recommended_list_fills_about_as_often_as_promised():
-    result = promises_kept(Size(departments=20, applications=3500, years=4), 3)
-    assert (result["lists"] > 40).all()
-    # Three standard errors for sixty lists.
-    assert (
-        abs(result["filled"] - result["promised"]) < 3 * np.sqrt(result["promised"] * (1 - result["promised"]) / 60)
-    ).all()

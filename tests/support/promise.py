@@ -1,15 +1,17 @@
-"""How often a recommended wait list fills the quota, on synthetic markets.
+"""How often a suggested wait list fills the quota, and how many seats, on simulated seasons.
 
-Each market's last year is scored from its lists alone. Every committee's true order of merit is planned as the
-planner would, and the simulation says who would really have come.
+The last year is scored from its lists alone. Every committee's true order of merit is planned as the planner would,
+and the simulation says who would really have come.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from msgspec.structs import astuple
+from threadpoolctl import threadpool_limits
 
 from modeling import synthetic
 from modeling.results import Stage
@@ -18,40 +20,56 @@ from modeling.seats.order import chances_at_ranks
 from tests.support.frames import known_market, market_of_frames
 from tests.support.scoring import at_stage, replayed_swing, score
 
-CERTAINTIES = (0.5, 0.8, 0.95)
+CERTAINTIES = (0.8, 0.95)
 YEAR = 2026
+YEARS_ON_RECORD = (3, 4, 5)
 
 
 class Trial(NamedTuple):
+    years: int
     asked: float
     promised: float
     filled: bool
+    seats_promised: float
+    seats_filled: int
 
 
-def trials(size: synthetic.Size, seed: int) -> Iterator[Trial]:
-    files = synthetic.simulate(size, YEAR, seed)
-    market = known_market(files)
+def trials(files: synthetic.Files, ours: str) -> list[Trial]:
+    market = known_market(files, ours)
     truth_as_choices = files.truth.rename(columns={"standing": "position", "would": "enrolled"})
     truth = market_of_frames(truth_as_choices, files.programmes).choices.query("pool == 0").dropna(subset="position")
     quotas = market.quotas[market.quotas["year"] == YEAR].set_index("department")["quota"].astype(int)
     april = at_stage(market, YEAR, Stage.LISTS)
-    swing = replayed_swing(april, YEAR, YEAR - 1)
+    with threadpool_limits(1):
+        swing, departments = replayed_swing(april, YEAR, YEAR - 1), score("choice", april, YEAR, explain=True)
 
-    for scores in score("choice", april, YEAR, explain=True):
+    found = []
+    for scores in departments:
         rows = scores.rows.assign(curve=[astuple(explanation.curve) for explanation in scores.explanations or ()])
         order = rows.merge(truth[truth["department"] == scores.department]).sort_values("position")
-        quota = quotas[scores.department]
-        result = forecast(
-            chances_at_ranks(np.array(order["curve"].tolist()), np.arange(len(order)) + 1, len(rows)), quota, swing
-        )
-        for certainty in CERTAINTIES:
-            if (offers := result.fewest_offers(certainty)) is not None:
-                yield Trial(certainty, result.chance_full[offers], order["enrolled"][:offers].sum() >= quota)
+        curves, quota = np.array(order["curve"].tolist()).reshape(-1, 3), quotas[scores.department]
+        result = forecast(chances_at_ranks(curves, order["position"].to_numpy(), len(rows)), quota, swing)
+        for asked in CERTAINTIES:
+            if (offers := result.fewest_offers(asked)) is not None:
+                came, years = order["enrolled"][:offers].sum(), files.quotas["year"].nunique()
+                found.append(
+                    Trial(
+                        years, asked, result.chance_full[offers], came >= quota, result.filled[offers], min(came, quota)
+                    )
+                )
+    return found
 
 
-def promises_kept(size: synthetic.Size, markets: int) -> pd.DataFrame:
-    """By the certainty `asked`: the number of `lists`, the mean chance `promised`, and the share that `filled`."""
-    by_certainty = pd.DataFrame(trial for seed in range(1, markets + 1) for trial in trials(size, seed)).groupby(
-        "asked"
-    )
-    return by_certainty.mean().assign(lists=by_certainty.size())
+def in_synthetic_market(seed: int) -> list[Trial]:
+    size = synthetic.Size(departments=20, applications=3500, years=YEARS_ON_RECORD[seed % len(YEARS_ON_RECORD)])
+    return trials(synthetic.simulate(size, YEAR, seed), synthetic.OURS)
+
+
+def all_trials(of_season: Callable[[Any], list[Trial]], seasons: Iterable[Any]) -> pd.DataFrame:
+    with ProcessPoolExecutor() as pool:
+        return pd.DataFrame(trial for found in pool.map(of_season, seasons) for trial in found)
+
+
+def promises_kept(found: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """The means of the trials, with the number of `lists`."""
+    return found.groupby(by).mean().assign(lists=found.groupby(by).size())

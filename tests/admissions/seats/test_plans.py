@@ -199,3 +199,11 @@ def test_an_extra_seat_is_needed_only_by_those_whom_the_regular_list_does_not_se
         return chair.attempt(**regular_cut)["extra"][0]["forecast"]["most_seats"]
 
     assert extra_seats(accepted=1000) == 0 < 0.2 < extra_seats(cutoff=100)
+
+
+def test_the_seats_promised_at_the_committees_own_cut_offs_are_near_those_filled(scored, season):
+    call_command("export", "cutoffs", year=2026, stdout=(out := io.StringIO()), stderr=io.StringIO())
+    listed = season[season["position"].notna() & (season["pool"] == "")].groupby("department")
+    chosen = read_csv(out.getvalue()).query("pool.isna()").merge(listed["total"].min().rename("cutoff").reset_index())
+    assert len(chosen) == SMALL.departments
+    assert chosen["expected"].sum() == pytest.approx(listed["enrolled"].sum().sum(), rel=0.05)
