@@ -20,10 +20,10 @@ from benchmarks.common import header, installation, measure, row
 from tests.support.stack import Seatwise, Services, wait_for
 
 USERS, PAUSE, LONGEST = 100, 3.0, 120
-EXPORTS = ("rankings", "choices", "forecast", "seats", "quotas")
+EXPORTS = ("rankings", "choices", "forecast", "cutoffs", "seats", "quotas")
 SETUP = """
 import json
-from django.db.models import Count
+from django.db.models import Count, F
 from django.test import Client
 from tests.support.addresses import addresses
 
@@ -40,8 +40,13 @@ for i in range({users}):
     user.departments.add(department)
     applicants = list(own.filter(department=department).values_list("applicant", flat=True)[:50])
     members.append([session(user), f"/departments/{{department}}/{year}/", applicants])
-order = list(own.filter(department=largest[0]).values_list("applicant__number", flat=True)[:1000])
-print(json.dumps({{"admin": session(admin), "members": members, "order": order, "addresses": addresses(largest[0], {year})}}))
+sizes = dict(own.values_list("department").annotate(n=Count("id")))
+planned = min(sizes, key=lambda department: abs(sizes[department] - 1000))
+own.filter(department__in=[largest[0], planned]).update(total=60 + F("id") * 7919 % 4000 / 100.0)
+Year.record_change({year}, of_inputs=False)
+order = list(own.filter(department=planned).values_list("applicant__number", flat=True))
+planner = [f"/departments/{{planned}}/{year}/plans/", order]
+print(json.dumps({{"admin": session(admin), "members": members, "planner": planner, "addresses": addresses(largest[0], {year})}}))
 """
 
 
@@ -94,22 +99,20 @@ def load(source: str) -> None:
     with running(source) as (seatwise, found):
         header("requests", "count", "median", "95th percentile", "errors")
         session, path, applicants = found["members"][0]
-        user, order = User(seatwise, session), found["order"]
+        user, admin = User(seatwise, session), User(seatwise, found["admin"])
         summary("one user: the largest ranked list", [user.time(path) for _ in range(100)])
         summary("one user: an applicant's page", [user.time(f"{path}applicants/{a}/") for a in applicants * 2])
-        draft = {"order": "\n".join(order), "accepted": 100, "waitlisted": 900, "certainty": 95}
-        edit = {"data": draft, "headers": {"HX-Request": "true"}}
+        (planner, order), cutoffs = found["planner"], range(60, 100)
+        dragged = [f"{planner}?0-pool=&0-cutoff={cutoff}" for cutoff in cutoffs]
         summary(
-            f"the planner's answer for {len(order):,} applicants",
-            [user.time(f"{path}plans/", "post", **edit) for _ in range(40)],
+            f"the planner's answer for {len(order):,} applicants, picture and all",
+            [admin.time(address, headers={"HX-Request": "true"}) for address in dragged],
         )
-        summary(
-            "the same through the API",
-            [user.time(f"/api{path}plans/try/", "post", json=draft | {"order": order}) for _ in range(40)],
-        )
+        for name, more in [("the whole list through the API", {}), ("the same, with an order sent", {"order": order})]:
+            summary(name, [admin.time(f"/api{planner}try/", "post", json={"cutoff": each} | more) for each in cutoffs])
 
         seatwise.evaluate("JobData.objects.all().delete()")  # so that no replay is reused
-        admin, timings, deadline = User(seatwise, found["admin"]), [], time.monotonic() + LONGEST
+        timings, deadline = [], time.monotonic() + LONGEST
         assert admin.time("/api/runs/", "post", json={"year": found["year"]})[1] == 202
 
         def click(member: list[Any]) -> None:

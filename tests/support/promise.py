@@ -26,7 +26,6 @@ YEARS_ON_RECORD = (3, 4, 5)
 
 
 class Trial(NamedTuple):
-    years: int
     asked: float
     promised: float
     filled: bool
@@ -51,11 +50,9 @@ def trials(files: synthetic.Files, ours: str) -> list[Trial]:
         result = forecast(chances_at_ranks(curves, order["position"].to_numpy(), len(rows)), quota, swing)
         for asked in CERTAINTIES:
             if (offers := result.fewest_offers(asked)) is not None:
-                came, years = order["enrolled"][:offers].sum(), files.quotas["year"].nunique()
+                came = order["enrolled"][:offers].sum()
                 found.append(
-                    Trial(
-                        years, asked, result.chance_full[offers], came >= quota, result.filled[offers], min(came, quota)
-                    )
+                    Trial(asked, result.chance_full[offers], came >= quota, result.filled[offers], min(came, quota))
                 )
     return found
 
@@ -70,6 +67,6 @@ def all_trials(of_season: Callable[[Any], list[Trial]], seasons: Iterable[Any]) 
         return pd.DataFrame(trial for found in pool.map(of_season, seasons) for trial in found)
 
 
-def promises_kept(found: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """The means of the trials, with the number of `lists`."""
-    return found.groupby(by).mean().assign(lists=found.groupby(by).size())
+def promises_kept(found: pd.DataFrame) -> pd.DataFrame:
+    """By the certainty asked, the means of the trials, with the number of `lists`."""
+    return found.groupby("asked").mean().assign(lists=found.groupby("asked").size())
