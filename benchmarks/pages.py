@@ -43,7 +43,6 @@ for i in range({users}):
 sizes = dict(own.values_list("department").annotate(n=Count("id")))
 planned = min(sizes, key=lambda department: abs(sizes[department] - 1000))
 own.filter(department__in=[largest[0], planned]).update(total=60 + F("id") * 7919 % 4000 / 100.0)
-Year.record_change({year}, of_inputs=False)
 order = list(own.filter(department=planned).values_list("applicant__number", flat=True))
 planner = [f"/departments/{{planned}}/{year}/plans/", order]
 print(json.dumps({{"admin": session(admin), "members": members, "planner": planner, "addresses": addresses(largest[0], {year})}}))
