@@ -1,5 +1,6 @@
 """The `seatwise` command, which `manage.py` and `./run` also call."""
 
+import atexit
 import gc
 import os
 import sys
@@ -19,6 +20,7 @@ def main() -> None:
     # Work is spread over processes; threads on top of them would fight for the same cores.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     gc.set_threshold(200_000)  # rows by the million would otherwise set off the collector all the time
+    atexit.register(gc.freeze)  # or it walks through every library once more, on the way out
 
     from django.core.management import execute_from_command_line
 

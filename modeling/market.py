@@ -16,6 +16,7 @@ DECISION_CODES = {name: code for code, name in enumerate(("", *DECISIONS))}
 DECISIONS_BEST_FIRST = ("accepted", "waitlisted", "", "rejected", "withdrawn")
 TRAITS = ("college", "domain", "subdomain", "city", "sector", "kind")
 REGULAR_POOL = 0
+NEARLY_ALL = 0.95  # of a list's records, for it to count as whole
 MOST_ESTIMATED = 0.25  # of a year's offers
 
 # In all of these frames an unknown number is NaN and unknown text is empty. `applicant` and `department` are ids.

@@ -18,6 +18,7 @@ from admissions.catalogue.names import stem
 from admissions.core.errors import Refused
 from admissions.models import Choice, Department, Institution, Link, Place, Site, Source, Spelling
 from admissions.models.audit import Fact
+from admissions.storage.memos import remembered
 
 LEAST_LIKENESS = 0.6
 # With so few letters to choose from, unrelated names in the Latin alphabet have more in common than Chinese ones.
@@ -54,7 +55,8 @@ class Suggestions:
 
 def applications_by_department() -> dict[int, int]:
     """Each department's id, with how many choices it has had over all years."""
-    return dict(Choice.objects.values_list("department").annotate(Count("id")).order_by())
+    counts = Choice.objects.values_list("department").annotate(Count("id")).order_by()
+    return remembered("applications", Site.get().revision, lambda: dict(counts), dict[int, int])
 
 
 def suggestions() -> Suggestions:

@@ -1,5 +1,6 @@
 """Work out the slow reports after the data has changed, so that nobody waits for them."""
 
+from admissions.catalogue.review import applications_by_department
 from admissions.jobs import queue
 from admissions.models import Job, Run, Year
 from admissions.reports.rivals import competition_in
@@ -13,6 +14,7 @@ from admissions.storage import memos
 
 def digest(job: Job) -> None:
     memos.forget_those_of_other_code()
+    applications_by_department()
     year_statuses(list(Year.objects.order_by("-year")))
     for run in Run.objects.filter(published=True).order_by("-year"):
         for remember in (outlook_of, calls_of, evaluate_against_outcomes):

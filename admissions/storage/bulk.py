@@ -67,6 +67,8 @@ def insert(model: type[Model], frame: pd.DataFrame, alias: str = "default") -> N
     """Add a frame whose columns are the table's. A missing value becomes NULL, or empty text in a text column."""
     database = connections[alias]
     kinds = {field.column: field.get_internal_type() for field in model._meta.concrete_fields}
+    with_default = [field.column for field in model._meta.concrete_fields if field.has_db_default()]
+    frame = frame.drop(columns=[name for name in with_default if name in frame and frame[name].isna().all()])
     text_columns = [name for name in frame if kinds[name] in ("TextField", "CharField")]
     whole_columns = [name for name in frame if WHOLE_NUMBER_FIELD.search(kinds[name])]
     frame = frame.astype(dict.fromkeys(whole_columns, "Int64") | dict.fromkeys(text_columns, object))

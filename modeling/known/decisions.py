@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from modeling.known.lists import NEARLY_ALL
-from modeling.market import ACCEPTED, REGULAR_POOL, UNDECIDED, WITHDRAWN, Market
+from modeling.market import ACCEPTED, NEARLY_ALL, REGULAR_POOL, UNDECIDED, WITHDRAWN, Market
 
 LEAST_SHARE_OF_SEATS = 0.5
 MOST_APPLICANTS_PER_SEAT = 5  # stands in for a quota that is not on file

@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from modeling.market import ACCEPTED, UNDECIDED, WAITLISTED
+from modeling.market import ACCEPTED, NEARLY_ALL, UNDECIDED, WAITLISTED
 
 LIST = ["year", "department", "pool"]
-NEARLY_ALL = 0.95
 
 
 class Lists:

@@ -7,8 +7,7 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
-from modeling.known.lists import NEARLY_ALL
-from modeling.market import REGULAR_POOL, UNDECIDED, WAITLISTED, Market, on_list
+from modeling.market import NEARLY_ALL, REGULAR_POOL, UNDECIDED, WAITLISTED, Market, on_list
 from modeling.results import ListingShares
 
 YEAR_DECAY = 0.5  # a year counts this much of the one after it

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from modeling.known.lists import NEARLY_ALL
+from modeling.market import NEARLY_ALL
 
 MAJORITY = 0.5
 LISTS_IN_ORDER = {"accepted": 0, "waitlisted": 1}

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import io
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -14,8 +15,7 @@ from admissions.imports.read.sheets import Row, Sheet
 
 ENCODINGS = ["utf_8", "utf_16", "cp950"]
 SEPARATORS = ",;\t"
-# `str.splitlines` would hold all lines at once, and also breaks at characters that end no line of a CSV file.
-LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
+BLOCK_OF_LINES = re.compile(r".{1,100000}(?:(?<=\n)|[^\r\n]*(?:\r\n?|\n|\Z))", re.DOTALL)
 
 # Other systems save these under the name of a spreadsheet.
 OTHER_FORMATS = {
@@ -85,8 +85,8 @@ def _split(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
 
 
 def _lines(text: str) -> Iterator[str]:
-    for match in LINE.finditer(text):
-        line = match[0]
-        if len(line) >= limits.MB:
+    """A block at a time, to save memory. `str.splitlines` would also break at characters that end no line of a CSV file."""
+    for block in BLOCK_OF_LINES.finditer(text):
+        if len(block[0]) >= limits.MB:
             raise Problem("too_many_columns", limits.COLUMNS)
-        yield line
+        yield from io.StringIO(block[0], newline="")

@@ -32,6 +32,7 @@ DASHES = re.compile(r"[-－–—―─?？]+")
 CODE = re.compile(r"(?P<digits>\d{4,6})(?:\.0+)?")
 # Not with three zeros, since 1.000 is one to some and a thousand to others.
 PLAIN_COUNT = re.compile(r"[0-9]{1,9}([.,](0{1,2}|0{4,}))?")
+PLAIN_DIGITS = re.compile(r"[0-9]{1,9}")
 UNIT_OF_PEOPLE = re.compile(r"(?<=\d)\s*[名人]$")
 COUNT_LIMIT = 10**9
 ONE_OR_ZERO = re.compile(r"^([01])(?:[.,]0+)?(?:E\+?0+)?$", re.IGNORECASE)
@@ -146,6 +147,8 @@ def _is_grouped_by_points(value: str) -> bool:
 
 
 def count(cell: str) -> int | None:
+    if PLAIN_DIGITS.fullmatch(cell):
+        return int(cell)
     value = UNIT_OF_PEOPLE.sub("", plain(cell))
     if BLANK.fullmatch(value):
         return None

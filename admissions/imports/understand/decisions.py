@@ -87,7 +87,7 @@ def result(cell: str) -> Result:
 
 def step_alone(cell: str) -> Result | None:
     """For a cell of any column: its Result if it holds only a word such as 缺考 or 放棄入學."""
-    return result(cell) if STEP_ALONE.fullmatch(cells.plain(cell)) else None
+    return result(cell) if not cell.isdigit() and STEP_ALONE.fullmatch(cells.plain(cell)) else None
 
 
 def split_result(text: str) -> tuple[str, Result]:

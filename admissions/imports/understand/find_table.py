@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice, zip_longest
+from itertools import chain, filterfalse, islice, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -39,7 +39,7 @@ class Body:
 
 def find_table(sheet: Sheet, origin: Origin, vocabulary: Vocabulary, most_rows: int) -> Table | None:
     """None if the sheet is blank. Raises Problem if it is too large."""
-    rows = (row for row in sheet.rows if not row.is_blank())
+    rows = filterfalse(Row.is_blank, sheet.rows)
     top_rows = list(islice(rows, limits.HEADER_ROWS))
     if not top_rows:
         return None
@@ -95,7 +95,9 @@ def _collect_body(rows: Iterator[Row], header_count: int, recognised: Iterable[i
     row_numbers: list[np.ndarray] = [np.empty(0, dtype=int)]
     batches_at: dict[int, list[np.ndarray]] = {index: [_blanks(0)] for index in recognised}
     rows_so_far, hidden = 0, []
-    while batch := [_within_column_limit(row) for row in islice(rows, ROWS_AT_A_TIME)]:
+    while batch := [
+        row if len(row.cells) <= limits.COLUMNS else _cut_short(row) for row in islice(rows, ROWS_AT_A_TIME)
+    ]:
         batch_columns = list(zip_longest(*(row.cells for row in batch), fillvalue=""))
         for index in range(header_count, len(batch_columns)):
             if index not in batches_at and any(batch_columns[index]):
@@ -113,9 +115,7 @@ def _collect_body(rows: Iterator[Row], header_count: int, recognised: Iterable[i
     )
 
 
-def _within_column_limit(row: Row) -> Row:
-    if len(row.cells) <= limits.COLUMNS:
-        return row
+def _cut_short(row: Row) -> Row:
     return Row(row.row_number, row.cells[: limits.COLUMNS], row.hidden)
 
 

@@ -34,7 +34,9 @@ def read_placements(table: Table, applicants: Columns, reader: ListReader, step_
     if "placement" in table:
         found = table.read_cells(_placement_cells(table), steps.unless_a_step(lambda cell: _placement(cell, reader)))
     with_statuses = ["placement"] if "department" in table else ["placement", "decision"]
-    their_steps = steps.read_steps(table, step_columns, with_statuses)
+    their_steps = dict.fromkeys(steps.STEPS, np.full(table.row_count, None)) | steps.read_steps(
+        table, step_columns, with_statuses
+    )
     has_a_seat = np.logical_or.reduce([their_steps[step] == 1 for step in AFTER_PLACEMENT])
     means_nowhere = pd.isna(found) & ~has_a_seat & ("placement" in table)
     placements = spread_fields(found, Placement._fields)

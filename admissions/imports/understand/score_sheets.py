@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
-from xlsxwriter.utility import xl_col_to_name
 
 from admissions.imports import limits
 from admissions.imports.messages import Problem
@@ -44,7 +43,7 @@ class SheetOwner:
         )
 
     def with_header(self, sheet: Sheet) -> Sheet:
-        """A sheet that begins with one of our applicants gets a header, in which the other columns are A, B and so on."""
+        """A sheet that begins with one of our applicants gets a header, in which the other columns are #2, #3 and so on."""
         rows = (row for row in sheet.rows if not row.is_blank())
         if (first := next(rows, None)) is None:
             return sheet
@@ -52,7 +51,7 @@ class SheetOwner:
         written = first.cells[: limits.COLUMNS]
         if found := [index for index, cell in enumerate(written) if self._is_applicant(cell)]:
             # Of two that fit, the later: a running number comes before an exam number.
-            headers = ["applicant" if index == found[-1] else xl_col_to_name(index) for index in range(len(written))]
+            headers = ["applicant" if index == found[-1] else f"#{index + 1}" for index in range(len(written))]
             top.insert(0, Row(0, headers))
         return replace(sheet, rows=chain(top, rows))
 

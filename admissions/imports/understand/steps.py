@@ -65,14 +65,15 @@ def unless_a_step(read: CellReader) -> CellReader:
 
 
 def read_steps(table: Table, step_columns: Iterable[str], other_columns: Iterable[str], slot: int = 0) -> Columns:
-    """Every one of STEPS, from these columns of its own, and from the words in those and in the other columns."""
+    """Those of STEPS that these columns of their own give, or the words in those and in the other columns."""
     step_columns = [column for column in step_columns if column in table]
-    steps = {step: np.full(table.row_count, None) for step in STEPS}
+    steps: Columns = {}
 
     def take(step: str, values: np.ndarray) -> None:
-        both_given = pd.notna(values) & pd.notna(steps[step])
-        table.mark(both_given & (values != steps[step]), "contrary_steps")
-        steps[step] = first_known(steps[step], values)
+        if step in steps:
+            table.mark(pd.notna(values) & pd.notna(steps[step]) & (values != steps[step]), "contrary_steps")
+            values = first_known(steps[step], values)
+        steps[step] = values
 
     for column in step_columns:
         step, read = READERS[column]
