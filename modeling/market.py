@@ -1,7 +1,7 @@
 """Several years of choice lists: the one input that every ranking method reads."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -56,6 +56,28 @@ QUOTAS = FrameSchema(
 )
 # Departments that were renamed, split or merged.
 LINKS = FrameSchema({"earlier": int, "later": int})
+# `id` is NaN unless one of our applicants chose it. `last_depth` is the last position placed in the year before.
+COUNTRY_DEPARTMENTS = FrameSchema(
+    {
+        "id": float,
+        "ours": bool,
+        "school": str,
+        "name": str,
+        "subject": str,
+        "is_public": bool,
+        "quota": float,
+        "last_depth": float,
+    }
+)
+
+
+@dataclass(frozen=True)
+class Country:
+    """What is public before one year's placement: COUNTRY_DEPARTMENTS, and each choice of those who did not apply to us."""
+
+    departments: pd.DataFrame
+    person: np.ndarray
+    department: np.ndarray  # a row of `departments`
 
 
 @dataclass(frozen=True)
@@ -66,6 +88,7 @@ class Market:
     departments: pd.DataFrame
     quotas: pd.DataFrame
     links: pd.DataFrame
+    countries: Mapping[int, Country] = field(default_factory=dict)  # by year
 
     @classmethod
     def of(

@@ -7,7 +7,21 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from modeling.market import CHOICES, LINKS, QUOTAS, Market
+
 Arrays = dict[str, np.ndarray]
+
+# Narrow types for the choices in a piece, which may travel to another process. A location is sent as a code.
+PACKED_TYPES = {
+    "year": np.int16,
+    "location": np.int32,
+    "decision": np.int8,
+    "position": np.float32,
+    "pool": np.int16,
+    "attended": np.float32,
+    "offered": np.float32,
+    "enrolled": np.float32,
+}
 
 
 @dataclass(frozen=True)
@@ -52,3 +66,22 @@ def to_records(frame: pd.DataFrame) -> np.ndarray:
 
     columns = [plain(column) for _name, column in frame.items()]
     return np.rec.fromarrays(columns, names=list(frame.columns))  # type: ignore[call-overload]
+
+
+def pack_market(market: Market) -> Arrays:
+    """The choices, and the departments that anybody chose. Quotas stay behind, so they can never become features."""
+    location_codes, location_names = pd.factorize(market.choices["location"])
+    choices = market.choices[CHOICES.columns].assign(location=location_codes).astype(PACKED_TYPES)
+    departments = market.departments[market.departments.index.isin(choices["department"].unique())]
+    return {
+        "choices": to_records(choices),
+        "departments": to_records(departments.reset_index(names="id")),
+        "locations": np.array(location_names, dtype=str),
+    }
+
+
+def unpack_market(arrays: Arrays) -> Market:
+    choices = pd.DataFrame(arrays["choices"])
+    choices["location"] = pd.Categorical.from_codes(choices["location"], arrays["locations"])
+    departments = pd.DataFrame(arrays["departments"]).set_index("id")
+    return Market(choices, departments, QUOTAS.empty(), LINKS.empty())

@@ -11,6 +11,7 @@ from modeling.market import Market
 from modeling.paper.report import PaperReport
 from modeling.pieces import Piece
 from modeling.results import Explanation
+from modeling.seats.market.waitlists import Simulation
 from modeling.settings import Settings
 
 # `applicant` is the market's id. `score` decides the order; `level` is the matching level.
@@ -22,13 +23,14 @@ class Task:
     """Score `year`, whose outcomes the market must not hold.
 
     `list_features` gives the paper's features of every applicant, by id. They depend on the lists alone, so they are
-    worked out at most once, for a run's task and its replay together.
+    worked out at most once, for a run's task and its replay together. `simulation` is worked out once for each.
     """
 
     market: Market
     year: int
     settings: Settings
     list_features: Callable[[], pd.DataFrame]
+    simulation: Callable[[], Simulation | None]
 
 
 @dataclass(frozen=True)

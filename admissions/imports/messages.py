@@ -122,7 +122,11 @@ NOTES = {
         "An overall rank with no decision is not stored. To plan from ranks, load them in the department's planner."
     ),
     "not_ours": _("%(value)s people did not apply to us, and are not stored."),
-    "other_quotas": _("%(value)s quotas are other universities', and are not stored."),
+    "nameless_lists": _(
+        "%(value)s people did not apply to us. Only their lists of departments are kept, with no exam number, name or place, in place of any kept before."
+    ),
+    "other_quotas": _("Quotas or depths that are kept for simulating the country's placement: %(value)s."),
+    "unclear_public": _("The figures of “%(value)s” cannot be read, or differ between rows, and are left out."),
     "ignored_columns": _("These columns are not used: %(value)s."),
     "ignored_sheet": _("This sheet is hidden or has no table that Seatwise knows, and is not used."),
     "ignored_row": _("This row is a total or a note, and is not used."),

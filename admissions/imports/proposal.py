@@ -10,6 +10,7 @@ from admissions.catalogue.names import key
 from admissions.imports import limits, memory
 from admissions.imports.check import conflicts, naming, questions, score_sheets, screening
 from admissions.imports.check.conflicts import Conflict
+from admissions.imports.check.country import lay_over_country
 from admissions.imports.check.directory import Directory, is_provisional
 from admissions.imports.check.entries import assign_entries
 from admissions.imports.check.identified import IdentifiedRecords, YearRecords, identify_departments
@@ -33,7 +34,8 @@ from admissions.imports.understand.headers import COLUMNS
 from admissions.imports.understand.records import CATALOGUE_COLUMNS, Records
 from admissions.imports.understand.score_sheets import SHEET_COLUMNS, SheetOwner
 from admissions.imports.understand.survey import Survey
-from admissions.models import Institution, Site, Year
+from admissions.models import Country, Institution, Site, Year
+from admissions.models.countries import CountryRecord
 from admissions.models.plans import Order
 from admissions.models.previews import AS_WRITTEN, NotInFiles, SheetSummary, UploadOptions
 from admissions.storage import bulk
@@ -66,6 +68,7 @@ class YearProposal:
     change: YearChange
     skipped_applicants: int
     not_in_files: NotInFiles
+    country: CountryRecord | None = None  # if it changes
 
 
 @dataclass
@@ -212,7 +215,7 @@ def _propose_year(proposal: Proposal, stored: StoredYear, records: YearRecords) 
     log = proposal.log
     stored_numbers = numbers_of(stored.data.applicants)
     screened = screening.screen_year(records, proposal.directory, stored_numbers, stored.data.quotas.index, log)
-    records = screened.records
+    records, country = screened.records, _changed_country(proposal, stored.year, screened)
     if screening.has_overlong_list(records.choices):
         log.add("too_many_choices", limits.CHOICES, log.origins[records.choices["origin_id"].iloc[0]])
         return None
@@ -224,7 +227,17 @@ def _propose_year(proposal: Proposal, stored: StoredYear, records: YearRecords) 
     if not proposal.options.remove:
         found.append(Conflict("respelled_choice", respelled))
     skipped = screened.unreadable_numbers | conflicts.report(found, records, screened.unreadable_numbers, log)
-    return _merge_without_conflicts(proposal, stored, records, skipped)
+    return replace(_merge_without_conflicts(proposal, stored, records, skipped), country=country)
+
+
+def _changed_country(proposal: Proposal, year: int, screened: screening.Screened) -> CountryRecord | None:
+    if screened.strangers.empty and screened.public_quotas.empty:
+        return None
+    stored, applicants = Country.record_of(year), screened.records.choices["number"].nunique()
+    wanted = lay_over_country(
+        stored, screened.strangers, applicants, screened.public_quotas, proposal.directory, proposal.log
+    )
+    return None if wanted == stored else wanted
 
 
 def _merge_without_conflicts(

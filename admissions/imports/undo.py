@@ -11,7 +11,8 @@ from admissions.imports.merge.by_hand import keep_corrections
 from admissions.imports.merge.changes import YearChange
 from admissions.imports.merge.year_data import YearData, load_year, numbers_of
 from admissions.imports.write import write_year
-from admissions.models import Choice, Quota, Run, Site, Undo, Year
+from admissions.models import Choice, Country, Quota, Run, Site, Undo, Year
+from admissions.models.countries import CountryRecord
 
 
 def undo(year: int, upload_id: int, actor: str) -> None:
@@ -22,7 +23,7 @@ def undo(year: int, upload_id: int, actor: str) -> None:
             latest = Undo.objects.filter(year=year, upload=upload_id).first()
             if latest is None:
                 raise Refused(_("Only the latest upload of a year can be undone."))
-            _restore(year, snapshots.thaw(bytes(latest.snapshot)))
+            _restore(year, snapshots.thaw(bytes(latest.snapshot)), latest.country)
             latest.delete()
             _forget_year_if_empty(year)
             audit.record(actor, audit.Action.UNDID, year=year, upload=latest.upload)
@@ -32,11 +33,11 @@ def undo(year: int, upload_id: int, actor: str) -> None:
         ) from error
 
 
-def _restore(year: int, earlier: YearData) -> None:
+def _restore(year: int, earlier: YearData, country: CountryRecord | None) -> None:
     stored = load_year(year)
     wanted = _with_rows_set_by_hand(earlier, stored.data)
     keep_corrections(stored.data, wanted)
-    write_year(YearChange.between(stored, wanted.with_spellings_in_use()), saved_ids={})
+    write_year(YearChange.between(stored, wanted.with_spellings_in_use()), saved_ids={}, country=country)
 
 
 def _with_rows_set_by_hand(earlier: YearData, stored: YearData) -> YearData:
@@ -58,7 +59,9 @@ def _with_rows_set_by_hand(earlier: YearData, stored: YearData) -> YearData:
 
 
 def _forget_year_if_empty(year: int) -> None:
-    if not any(rows.filter(year=year).exists() for rows in (Choice.objects, Quota.in_force(), Run.objects)):
+    if not any(
+        rows.filter(year=year).exists() for rows in (Choice.objects, Quota.in_force(), Run.objects, Country.objects)
+    ):
         Quota.objects.filter(year=year).delete()
         Year.objects.filter(year=year).delete()
         Site.advance(catalogue=True)  # so that later years' runs still count as made on older data

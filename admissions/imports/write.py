@@ -10,11 +10,12 @@ from admissions.catalogue.names import base_name
 from admissions.imports import memory, snapshots
 from admissions.imports.check.directory import Directory, Entry, is_provisional
 from admissions.imports.merge.changes import TableChange, YearChange
-from admissions.imports.proposal import Proposal
+from admissions.imports.proposal import Proposal, YearProposal
 from admissions.imports.understand.score_sheets import SheetOwner
 from admissions.models import (
     Applicant,
     Choice,
+    Country,
     Department,
     DepartmentCode,
     Institution,
@@ -27,6 +28,7 @@ from admissions.models import (
     User,
     Year,
 )
+from admissions.models.countries import CountryRecord
 from admissions.models.plans import Order
 from admissions.storage import bulk
 from admissions.storage.leftovers import delete_unused_applicants
@@ -35,10 +37,9 @@ from admissions.storage.plans import write_order
 
 def write_proposal(proposal: Proposal, upload: Upload) -> None:
     saved_ids = _write_catalogue(proposal)
-    for change in proposal.changes:
-        write_year(change, saved_ids)
-        snapshot = snapshots.freeze(change.stored.data)
-        Undo.objects.update_or_create(year_id=change.year, defaults={"upload": upload, "snapshot": snapshot})
+    for year in proposal.years:
+        if year.country or not year.change.is_empty():
+            _write_with_undo(year, saved_ids, upload)
     places.add_new()
 
     # Earlier runs rest on the traits of the departments that were there before, but not on the new ones.
@@ -51,6 +52,16 @@ def write_proposal(proposal: Proposal, upload: Upload) -> None:
         bulk.insert(DepartmentCode, proposal.codes)
     elif proposal.order:
         _write_plan(proposal.owner, proposal.order, upload.owner)
+
+
+def _write_with_undo(year: YearProposal, saved_ids: Mapping[int, int], upload: Upload) -> None:
+    change = year.change
+    before = {
+        "snapshot": snapshots.freeze(change.stored.data),
+        "country": year.country and Country.record_of(change.year),
+    }
+    write_year(change, saved_ids, year.country)
+    Undo.objects.update_or_create(year_id=change.year, defaults={"upload": upload, **before})
 
 
 def _write_plan(owner: SheetOwner, order: Order, email: str) -> None:
@@ -105,7 +116,7 @@ def _create_departments(entries: list[Entry]) -> None:
     Department.objects.bulk_create([entry.department for entry in entries], traits.DEPARTMENTS_AT_A_TIME)
 
 
-def write_year(change: YearChange, saved_ids: Mapping[int, int]) -> None:
+def write_year(change: YearChange, saved_ids: Mapping[int, int], country: CountryRecord | None) -> None:
     """`saved_ids` gives the real id of each department that has a provisional one in `change`."""
     year = change.year
     row_ids = change.stored.row_ids
@@ -123,7 +134,9 @@ def write_year(change: YearChange, saved_ids: Mapping[int, int]) -> None:
 
     if not change.applicants.removed.empty:
         delete_unused_applicants(year)
-    Year.record_change(year, of_inputs=change.changes_inputs())
+    if country:
+        Country.store(year, country)
+    Year.record_change(year, of_inputs=change.changes_inputs() or country is not None)
 
 
 def _rows_to_store(table: TableChange, row_ids: pd.Series, year: int) -> pd.DataFrame:

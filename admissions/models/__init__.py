@@ -2,6 +2,7 @@ from admissions.models.applicants import Applicant, Choice, Decision, Quota, Spe
 from admissions.models.audit import AuditEntry
 from admissions.models.campus import CampusIdentity
 from admissions.models.catalogue import Department, DepartmentCode, Institution, Link, Place, Source
+from admissions.models.countries import Country, Simulation
 from admissions.models.jobs import Job, JobData, Worker
 from admissions.models.people import PasswordLink, Role, Submission, User
 from admissions.models.plans import Plan, PlanEntry, Roster, RosterEntry
@@ -16,6 +17,7 @@ __all__ = [
     "AuditEntry",
     "CampusIdentity",
     "Choice",
+    "Country",
     "Decision",
     "Department",
     "DepartmentCode",
@@ -39,6 +41,7 @@ __all__ = [
     "RosterEntry",
     "Run",
     "Score",
+    "Simulation",
     "Site",
     "Source",
     "Spelling",

@@ -34,7 +34,7 @@ class Job(models.Model):
         NO_HISTORY = (
             "no_history",
             _(
-                "No earlier year shows who was offered a seat and who enrolled. Upload a past year's decisions and outcomes."
+                "No earlier year shows who was offered a seat and who enrolled. Upload a past year's decisions and outcomes, or train all methods: the market model needs none."
             ),
         )
         NO_RANKING = "no_ranking", _("No department could be ranked.")

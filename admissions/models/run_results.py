@@ -17,7 +17,7 @@ class RunInputs(Struct, frozen=True):
     """What a run had to go on.
 
     `lacking` names the columns that the data had no value of, `stages` and `listing` are by department id, and
-    `replayed` is the year of the back-test.
+    `replayed` is the year of the back-test. In a first year there is no past to learn from.
     """
 
     years: tuple[YearSize, ...]
@@ -25,6 +25,7 @@ class RunInputs(Struct, frozen=True):
     stages: dict[int, DepartmentStage]
     replayed: int | None
     listing: dict[int, ListingShares] = {}
+    is_first_year: bool = False
 
 
 class RankingSummary(Struct, frozen=True):

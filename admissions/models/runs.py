@@ -13,6 +13,7 @@ from modeling.settings import Settings
 
 class Method(models.TextChoices):
     CHOICE = "choice", _("Choice model")
+    MARKET = "market", _("Market model")
     PAPER = "paper", _("Published method")
     PAPER_AIC = "paper-aic", _("Published method with AIC")
     PAPER_BIC = "paper-bic", _("Published method with BIC")
@@ -56,6 +57,11 @@ class Run(models.Model):
     @property
     def replayed_year(self) -> int | None:
         return self.inputs.replayed if self.inputs else None
+
+    @property
+    def is_untested(self) -> bool:
+        """Whether it had no past year of ours to learn from or be tested on."""
+        return self.inputs is not None and self.inputs.is_first_year
 
     def stage_of(self, department_id: int) -> DepartmentStage | None:
         return self.inputs.stages.get(department_id) if self.inputs else None

@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from admissions.models.applicants import Year
 from admissions.models.catalogue import Department
+from admissions.models.countries import CountryRecord
 from admissions.models.fields import ResultField
 from admissions.models.previews import AllMessages, Preview, UploadOptions
 
@@ -56,11 +57,12 @@ class ProblemRows(models.Model):
 
 
 class Undo(models.Model):
-    """A year as it stood before its latest upload, as compressed JSON."""
+    """A year as it stood before its latest upload, as compressed JSON, with its `country` if the upload changed that."""
 
     year = models.OneToOneField(Year, models.CASCADE, primary_key=True)
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="+")
     snapshot = models.BinaryField()
+    country: ResultField[CountryRecord | None] = ResultField(CountryRecord, null=True)
 
 
 class HeaderAlias(models.Model):

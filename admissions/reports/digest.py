@@ -9,6 +9,7 @@ from admissions.runs.outcomes import evaluate_against_outcomes
 from admissions.seats.calls import calls_of
 from admissions.seats.outlook import outlook_of
 from admissions.seats.results import results_of
+from admissions.seats.waitlists import waitlists_of
 from admissions.storage import memos
 
 
@@ -17,7 +18,7 @@ def digest(job: Job) -> None:
     applications_by_department()
     year_statuses(list(Year.objects.order_by("-year")))
     for run in Run.objects.filter(published=True).order_by("-year"):
-        for remember in (outlook_of, calls_of, evaluate_against_outcomes):
+        for remember in (outlook_of, calls_of, waitlists_of, evaluate_against_outcomes):
             remember(run)
         results_of(run.year, run)
     for year in Year.objects.order_by("-year"):

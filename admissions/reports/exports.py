@@ -21,6 +21,7 @@ from admissions.seats.orders import order_by_scores
 from admissions.seats.outlook import outlook_of
 from admissions.seats.results import results_of
 from admissions.seats.rosters import Entry, entries_of
+from admissions.seats.waitlists import waitlists_of
 from admissions.storage import bulk
 from modeling.frames import FrameSchema
 from modeling.ranks import DECIMALS
@@ -68,6 +69,10 @@ CHOICES = FrameSchema(
 PLAN = FrameSchema(
     {"year": int, "applicant": str, "name": str, "institution": str, "department": str}
     | {"decision": str, "position": "Int64", "pool": str}
+)
+WAITLISTS = FrameSchema(
+    {"institution": str, "department": str, "quota": int, "reached": int, "low": int, "high": int}
+    | {"expected": float, "chance_full": float, "last_year": "Int64"}
 )
 CUTOFFS = FrameSchema(
     {"department": str, "pool": str, "cutoff": float, "accepted": int, "waitlisted": int}
@@ -129,6 +134,11 @@ def export_cutoffs(run: Run, rankings: Iterable[Ranking]) -> pd.DataFrame:
     return table.round({"expected": DECIMALS, "chance_full": DECIMALS}).sort_values(
         ["department", "pool"], kind="stable"
     )
+
+
+def export_waitlists(run: Run, with_rivals: bool) -> pd.DataFrame:
+    rows = formats.to_plain(waitlists_of(run, with_rivals))
+    return WAITLISTS.conform(pd.DataFrame(rows, columns=WAITLISTS.columns))
 
 
 def export_plan(scope: Scope, lists: list[CutList]) -> pd.DataFrame:

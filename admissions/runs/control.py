@@ -11,7 +11,7 @@ from admissions import VERSION
 from admissions.accounts import audit
 from admissions.core.errors import Refused
 from admissions.jobs import disk, queue
-from admissions.models import Choice, Job, JobData, Run
+from admissions.models import Choice, Job, JobData, Method, Run, Simulation
 from admissions.runs.settings import methods_for, settings_for
 from admissions.runs.staleness import Revisions
 
@@ -44,7 +44,8 @@ def _going_run(year: int) -> Run | None:
 
 
 def _is_same_request(going: Run, wanted: Run) -> bool:
-    return going.methods == wanted.methods and going.settings == wanted.settings
+    is_same_but_for_the_past = going.is_untested and Method.MARKET in wanted.methods
+    return is_same_but_for_the_past or (going.methods == wanted.methods and going.settings == wanted.settings)
 
 
 def _gives_way(going: Run, wanted: Run) -> bool:
@@ -63,6 +64,7 @@ def stop(run: Run, state: str) -> bool:
     queue.cancel(run.jobs.all())
     JobData.objects.filter(job__run=run).delete()
     run.rankings.only("id").delete()
+    Simulation.objects.filter(run=run).delete()
     return True
 
 

@@ -32,7 +32,7 @@ def _evaluate(run: Run) -> dict[str, Evaluation]:
     if not Choice.objects.filter(year=run.year, enrolled=True).exists():
         return {}
     assert run.inputs is not None
-    year_before = max(size.year for size in run.inputs.years if size.year < run.year)
+    year_before = max((size.year for size in run.inputs.years if size.year < run.year), default=run.year)
     outcomes = backtest.outcomes(load_market(run.year, first_year=year_before), run.year)
     scores = bulk.read(
         Score.objects.filter(ranking__run=run),

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from admissions.models import Method, Ranking, Run
 
-STAND_INS = (Method.CHOICE, Method.POOLED)
+STAND_INS = (Method.CHOICE, Method.POOLED, Method.MARKET)
 
 
 def pick_rankings(rankings: Iterable[Ranking], method: str) -> dict[int, Ranking]:

@@ -13,7 +13,7 @@ from admissions.core.errors import Refused
 from admissions.models import Method
 from modeling.settings import PAPER_VARIANTS, Settings
 
-TRAINABLE = [Method.CHOICE, *map(Method, PAPER_VARIANTS)]
+TRAINABLE = [Method.CHOICE, Method.MARKET, *map(Method, PAPER_VARIANTS)]
 MOST_YEARS_BACK = 99
 MOST_QUOTA_FACTOR = 100
 _LABELS = {

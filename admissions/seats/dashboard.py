@@ -24,11 +24,12 @@ class DepartmentRow(Struct, frozen=True):
 
 
 Row = TypeVar("Row", bound=DepartmentRow)
+AnyRow = TypeVar("AnyRow", bound=Struct)
 
 
 def remembered_report(
-    year: int, run: Run | None, row: type[Row], work: Callable[[int, list[Intake]], list[Row]]
-) -> list[Row]:
+    year: int, run: Run | None, row: type[AnyRow], work: Callable[[int, list[Intake]], list[AnyRow]]
+) -> list[AnyRow]:
     """The rows that `work` makes of the year's intakes, kept until the data, a plan or what was said changes."""
     plans = Plan.objects.filter(year=year).aggregate(count=Count("id"), newest=Max("saved_at"))
     made_from = Site.get().revision, plans["count"], plans["newest"], Statement.objects.filter(year=year).count()

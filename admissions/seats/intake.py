@@ -13,7 +13,7 @@ from modeling.frames import FrameSchema
 from modeling.known.decisions import has_announced
 from modeling.results import Stage
 from modeling.seats import listing
-from modeling.seats.forecast import USUAL_SWING, Forecast, forecast
+from modeling.seats.forecast import UNTESTED_SWING, USUAL_SWING, Forecast, forecast
 from modeling.seats.order import chances_anywhere, chances_at_ranks, offer_order
 from modeling.seats.quota import seats_to_fill
 
@@ -160,15 +160,17 @@ class Intake:
     def swing(self) -> float:
         """How good or bad a year to allow for, as the back-test suggests."""
         backtest = self.run.backtest.get(self.method) if self.run else None
-        return backtest.swing if backtest else USUAL_SWING
+        if backtest:
+            return backtest.swing
+        return UNTESTED_SWING if self.method == Method.MARKET else USUAL_SWING
 
     def forecast(self, offers: pd.DataFrame, seats: int, is_assumed: bool = False) -> Forecast:
         swing = np.hypot(self.swing, listing.LISTING_SWING if is_assumed else 0)
         return forecast(offers["probability"].to_numpy(), seats, swing)
 
     def _was_ranked_from_lists_alone(self) -> bool:
-        """Only the choice model knows what a place in the order does to a chance."""
-        if not (self.run and self.method == Method.CHOICE):
+        """Only these two models know what a place in the order does to a chance."""
+        if not (self.run and self.method in (Method.CHOICE, Method.MARKET)):
             return False
         known = self.run.stage_of(self.department.id)
         return known is not None and known.stage == Stage.LISTS

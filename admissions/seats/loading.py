@@ -33,7 +33,11 @@ def load_intakes(run: Run, rankings: Iterable[Ranking]) -> list[Intake]:
 
 def load_every_intake(year: int, run: Run | None, rankings: Iterable[Ranking]) -> list[Intake]:
     """Every list of ours that has applicants or a quota, ranked or not."""
-    departments = Department.objects.filter(institution__ours=True, spellings__year=year).order_by("id")
+    departments = (
+        Department.objects.filter(institution__ours=True, spellings__year=year)
+        .select_related("institution")
+        .order_by("id")
+    )
     intakes = _load(year, list(departments), run, list(rankings))
     return [intake for intake in intakes if intake.quota or len(intake.candidates)]
 

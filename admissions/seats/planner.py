@@ -3,15 +3,14 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Max
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from admissions.models import Choice, Decision, Method, Plan, Quota, Site
+from admissions.models import Method, Plan, Site
 from admissions.models.plans import Draft, ListSummary, Order, OrderBasis
-from admissions.runs.known import known_of
 from admissions.runs.scope import Scope
 from admissions.seats.cutting import CutList, PlanForecast, PlanRow, cut_lists
+from admissions.seats.depths import last_years_depths
 from admissions.seats.intake import Intake
 from admissions.seats.loading import load_intakes_of
 from admissions.seats.merit_lists import LeftOut, MeritList, merit_list
@@ -57,7 +56,7 @@ class Standing(Struct, frozen=True):
 class Planner:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        # Only the choice model knows what a place in the order does to a chance.
+        # Unlike the published method, the choice model knows what a place in the order does to a chance.
         self.ranking = scope.rankings.get(Method.CHOICE) or scope.ranking
 
     @cached_property
@@ -94,20 +93,11 @@ class Planner:
     def lists_in(self, order: Order) -> list[MeritList]:
         ranking = self.scope.ranking
         ranked = dict(ranking.scores.values_list("applicant", "probability")) if ranking else {}
-        depths = self._last_years_depths()
-        return [replace(merit_list(each, order, ranked), last_depth=depths.get(each.pool)) for each in self.intakes]
-
-    def _last_years_depths(self) -> dict[str, int]:
-        """By pool: as the office gave it or, where everybody who was placed is known, the last of those."""
-        department, year = self.scope.department, self.scope.year - 1
-        placed = Choice.objects.filter(department=department, year=year, enrolled=True, decision=Decision.WAITLISTED)
-        depths = dict(placed.values_list("pool").annotate(Max("position")))
-        if depths:
-            known = known_of(year).by_list
-            depths = {pool: depth for pool, depth in depths.items() if known[department.id, pool].placed}
-        quotas = Quota.in_force().filter(department=department, year=year)
-        depths |= dict(quotas.exclude(last_reached=None).values_list("pool", "last_reached"))
-        return {pool: depth for pool, depth in depths.items() if depth is not None}
+        depths = last_years_depths([self.scope.department], self.scope.year)
+        return [
+            replace(merit_list(each, order, ranked), last_depth=depths.get((each.department.id, each.pool)))
+            for each in self.intakes
+        ]
 
 
 def answer_of(lists: list[CutList]) -> PlanAnswer:

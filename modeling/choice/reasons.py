@@ -6,8 +6,6 @@ applicants, or without the strongest rival's offer. The reason's effect is the r
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 from scipy.special import expit
@@ -19,37 +17,23 @@ from modeling.choice.features import contest_features
 from modeling.choice.groups import shrunk_mean
 from modeling.choice.signals import LIKING_TOPICS
 from modeling.choice.table import ChoiceTable
+from modeling.explaining import destinations_worth_showing, reasons_worth_showing, strongest_of_each
 from modeling.results import Destination, Reason, Topic
 
-MOST_SHOWN = 4  # reasons, or destinations, for one applicant
-LEAST_SHOWN = 0.01  # of probability
-DECIMALS = 3
 TYPICAL_STRENGTH = 1e-6  # next to no shrinking: the typical value is the department's mean
 COMPETITION_PREFIXES = ("rivals.", "relative.", "elsewhere.", "list.")
-
-Item = TypeVar("Item")
 
 
 def find_reasons(table: ChoiceTable, scored: ScoredContests) -> list[tuple[Reason, ...]]:
     """Each contest's reasons, the strongest first. `scored` holds the scored year's contests only."""
     contests = scored.contests
-    strongest = _strongest_rivals(contests)
+    strongest = strongest_of_each(contests.rivals.contest, _rival_pulls(contests))
     chance = expit(scored.log_odds)
     effects = {topic: chance - scored.chances_if(features) for topic, features in _what_ifs(table, scored, strongest)}
     effects["rival"] = effects["rival"].clip(max=0)  # the trees' noise aside, a rival cannot help
 
-    # A candidate for every topic and contest, in one long array.
-    topic = np.repeat(list(effects), len(contests)).astype(object)
-    contest = np.tile(np.arange(len(contests)), len(effects))
-    effect = np.concatenate(list(effects.values())).round(DECIMALS)
-    strongest_rival_id = np.full(len(contests), None)
-    strongest_rival_id[contests.rivals.contest[strongest]] = table.department_ids(contests.rivals.row[strongest])
-    rival_id = strongest_rival_id[contest]
-    rival_id[topic != "rival"] = None
-
-    shown = _worth_showing(contest, np.abs(effect))
-    reasons = map(Reason, topic[shown].tolist(), effect[shown].tolist(), rival_id[shown].tolist())
-    return _deal_out(reasons, contest[shown], len(contests))
+    rivals = contests.rivals
+    return reasons_worth_showing(effects, rivals.contest[strongest], table.department_ids(rivals.row[strongest]))
 
 
 def find_destinations(table: ChoiceTable, contests: Contests, chance: np.ndarray) -> list[tuple[Destination, ...]]:
@@ -58,16 +42,10 @@ def find_destinations(table: ChoiceTable, contests: Contests, chance: np.ndarray
     The chance that they do not come is shared among the rivals and "nowhere", in the utility model's proportions.
     """
     rivals = contests.rivals
-    # A candidate for every rival, and then for each contest's "nowhere", in one long array.
-    contest = np.concatenate([rivals.contest, np.arange(len(contests))])
-    department_id = np.concatenate([table.department_ids(rivals.row), np.full(len(contests), None)])
-    pull = np.concatenate([_rival_pulls(contests), contests.nowhere_odds() / _expected_odds(contests)])
-    probability_per_pull = (1 - chance) / np.bincount(contest, pull)
-    probability = (pull * probability_per_pull[contest]).round(DECIMALS)
-
-    shown = _worth_showing(contest, probability)
-    destinations = map(Destination, department_id[shown].tolist(), probability[shown].tolist())
-    return _deal_out(destinations, contest[shown], len(contests))
+    nowhere = contests.nowhere_odds() / _expected_odds(contests)
+    return destinations_worth_showing(
+        rivals.contest, table.department_ids(rivals.row), _rival_pulls(contests), nowhere, chance
+    )
 
 
 def _what_ifs(table: ChoiceTable, scored: ScoredContests, strongest: np.ndarray) -> Iterator[tuple[Topic, Columns]]:
@@ -117,29 +95,3 @@ def _rival_pulls(contests: Contests) -> np.ndarray:
     rivals, odds = contests.rivals, contests.rival_odds()
     odds_of_others = _expected_odds(contests)[rivals.contest] - rivals.offer_chance * odds
     return rivals.offer_chance * odds / (odds_of_others + odds)
-
-
-def _strongest_rivals(contests: Contests) -> np.ndarray:
-    """The position in `contests.rivals` of the rival with the most pull, for each contest that has any."""
-    order, rank = _rank_within_contests(contests.rivals.contest, _rival_pulls(contests))
-    return order[rank == 0]
-
-
-def _worth_showing(contest: np.ndarray, strength: np.ndarray) -> np.ndarray:
-    """The positions of each contest's few strongest candidates, ordered by contest and then by strength."""
-    candidates = np.flatnonzero(strength >= LEAST_SHOWN)
-    order, rank = _rank_within_contests(contest[candidates], strength[candidates])
-    return candidates[order[rank < MOST_SHOWN]]
-
-
-def _rank_within_contests(contest: np.ndarray, strength: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The order that sorts by contest and then by falling strength, and in that order each one's rank, from 0."""
-    order = np.lexsort((-strength, contest))
-    ordered = contest[order]
-    first_of_contest = ordered.searchsorted(ordered)
-    return order, np.arange(len(order)) - first_of_contest
-
-
-def _deal_out(items: Iterator[Item], contest: np.ndarray, contest_count: int) -> list[tuple[Item, ...]]:
-    """A tuple for each contest, of the items that are its own. They must come in the order of the contests."""
-    return [tuple(islice(items, count)) for count in np.bincount(contest, minlength=contest_count).tolist()]

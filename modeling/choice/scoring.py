@@ -1,7 +1,6 @@
 """The model's steps in order, from a market to every department's scores."""
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit
 
 from modeling.choice.attendance import listing_propensities
@@ -14,11 +13,11 @@ from modeling.choice.features import OWN_FEATURES
 from modeling.choice.groups import group_sum
 from modeling.choice.history import read_history
 from modeling.choice.reasons import find_destinations, find_reasons
+from modeling.choice.scores import split_by_department
 from modeling.choice.signals import read_signals
 from modeling.choice.table import ChoiceTable
 from modeling.market import ACCEPTED, Market
-from modeling.paper.matching import levels
-from modeling.ranker import SCORES, DepartmentScores
+from modeling.ranker import DepartmentScores
 from modeling.results import Explanation
 from modeling.stages import announced
 
@@ -43,7 +42,7 @@ def score_year(market: Market, year: int, explain: bool) -> list[DepartmentScore
         destinations = find_destinations(table, this_year.contests, chance)
         curves, propensities = fit_curves(table, scored), listing_propensities(table, columns)
         explanations = list(map(Explanation, reasons, destinations, curves, propensities))
-    return _split_by_department(table, this_year.contests.rows, chance, explanations)
+    return split_by_department(METHOD, table, this_year.contests.rows, chance, explanations)
 
 
 def _describe_choices(table: ChoiceTable) -> Columns:
@@ -66,23 +65,3 @@ def _enrolment_chances(table: ChoiceTable, scored: ScoredContests) -> np.ndarray
     is_accepted = table.decision[rows] == ACCEPTED
     seats_taken = group_sum(table.person[rows], chance * is_accepted)
     return np.where(is_accepted, chance / seats_taken.clip(min=1), chance)
-
-
-def _split_by_department(
-    table: ChoiceTable, rows: np.ndarray, chance: np.ndarray, explanations: list[Explanation] | None
-) -> list[DepartmentScores]:
-    department_ids = table.department_ids(rows)
-    departments = []
-    for department_id in np.unique(department_ids).tolist():
-        positions = np.flatnonzero(department_ids == department_id)
-        scores = pd.DataFrame(
-            {
-                "applicant": table.applicant_id[rows[positions]],
-                "score": chance[positions],
-                "probability": chance[positions],
-                "level": levels(chance[positions], table.decision[rows[positions]]),
-            }
-        )
-        explained = None if explanations is None else [explanations[position] for position in positions]
-        departments.append(DepartmentScores(METHOD, department_id, SCORES.conform(scores), explanations=explained))
-    return departments

@@ -17,6 +17,7 @@ SHOCK_WEIGHTS = np.exp(-(SHOCKS**2) / 2) / np.exp(-(SHOCKS**2) / 2).sum()
 FLATTENING = 0.346
 INTERVAL = 0.05, 0.95
 USUAL_SWING = 0.25  # without a back-test
+UNTESTED_SWING = 0.5  # for a model that has learnt nothing from our own past
 LIKELY_SWINGS = np.geomspace(0.05, 1.5, 70)
 LEAST_VARIANCE = 0.1  # so that a department whose every chance is 0 or 1 can still be missed
 

@@ -18,6 +18,7 @@ WIDEST_SHIFT = 40  # of log-odds
 # How far a list's length strays from the forecast, in the unit of `forecast`'s swing.
 LISTING_SWING = 0.1
 EVERYBODY = ListingShares(attending=None, listed=1.0, listed_if_room=1.0)
+AS_IS_USUAL = ListingShares(attending=0.8, listed=0.72, listed_if_room=0.72)  # assumed, as in the market model
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ def forecast_shares(market: Market, year: int) -> dict[int, ListingShares]:
     past = _past_lists(market, own[(own["year"] < year) & (own["pool"] == REGULAR_POOL)])
     lineage = market.departments["lineage"]
     scored = lineage[own.loc[own["year"] == year, "department"].unique()]
+    if past.empty:
+        return dict.fromkeys(scored.index.tolist(), AS_IS_USUAL)
 
     def share(part: str, among: pd.Series) -> pd.Series:
         rows = past[among]

@@ -19,10 +19,15 @@ PROBLEMS_THAT_HIDE_THE_DEPARTMENT = ["no_department", "no_school", "extra_cells"
 
 @dataclass(frozen=True)
 class Screened:
-    """A year's records that are ours and can be read, and the exam numbers that have a row that cannot."""
+    """A year's records that are ours and can be read, and the exam numbers that have a row that cannot.
+
+    The choices of `strangers` and the `public_quotas` are what is left, which is about the rest of the country.
+    """
 
     records: YearRecords
     unreadable_numbers: set[str]
+    strangers: pd.DataFrame
+    public_quotas: pd.DataFrame
 
 
 def report_unknown_schoolless(records: IdentifiedRecords, asked_ids: set[int], log: MessageLog) -> None:
@@ -64,22 +69,24 @@ def screen_year(
     strangers = _strangers(records, possibly_our_ids, stored_numbers)
     records, doubtful = _with_near_misses_marked(records, strangers, set(stored_numbers))
     strangers -= doubtful
+    their_choices = records.choices[records.choices["number"].isin(strangers)]
     records = records.without_applicants(strangers)
     if strangers and records.choices.empty and records.placements.empty and directory.ours:
         log.add("nobody", directory.ours.name)
-    elif strangers:
-        log.add("not_ours", len(strangers))
+    elif only_placed := strangers.difference(their_choices["number"].unique()):
+        log.add("not_ours", len(only_placed))
 
     rows = records.about_applicants(["number", "origin_id", "row", "problem", "problem_value"])
     unreadable = rows[rows["problem"].notna()]
     log.add_unreadable(unreadable)
+    our_quotas, public_quotas = _screen_quotas(records.quotas, possibly_our_ids, lists_with_stored_quota, log)
     readable = replace(
         records,
         choices=records.choices[records.choices["problem"].isna()],
         placements=records.placements[records.placements["problem"].isna()],
-        quotas=_screen_quotas(records.quotas, possibly_our_ids, lists_with_stored_quota, log),
+        quotas=our_quotas,
     )
-    return Screened(readable, set(unreadable["number"].dropna()))
+    return Screened(readable, set(unreadable["number"].dropna()), their_choices, public_quotas)
 
 
 def _strangers(records: YearRecords, possibly_our_ids: list[int], stored_numbers: Iterable[str]) -> set[str]:
@@ -114,17 +121,18 @@ def _with_near_misses_marked(
 
 def _screen_quotas(
     quotas: pd.DataFrame, possibly_our_ids: list[int], lists_with_stored_quota: pd.Index, log: MessageLog
-) -> pd.DataFrame:
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Ours, and the public ones: the rivals', and our own depths in a year whose quotas we do not have."""
     is_ours = quotas["department_id"].isin(possibly_our_ids)
-    if not is_ours.all():
-        log.add("other_quotas", (~is_ours).sum())
-    quotas = quotas[is_ours].fillna({"pool": ""})
+    rivals, quotas = quotas[~is_ours], quotas[is_ours].fillna({"pool": ""})
     # A row may give only a wait list's length, provided that the quota is stored or on another row.
     gives_quota = quotas["quota"].notna() & quotas["problem"].isna()
     lists = pd.MultiIndex.from_frame(quotas[["department_id", "pool"]])
     lacks_quota = quotas["problem"].isna() & ~lists.isin([*lists_with_stored_quota, *lists[gives_quota]])
-    quotas = quotas.assign(problem=quotas["problem"].mask(lacks_quota, "no_quota"))
-    return _readable_and_agreeing(quotas, ["department_id", "pool"], QUOTA_COLUMNS, log)
+    is_depth_alone = lacks_quota & quotas["waitlist"].isna() & quotas["last_reached"].notna()
+    quotas = quotas.assign(problem=quotas["problem"].mask(lacks_quota & ~is_depth_alone, "no_quota"))
+    ours = _readable_and_agreeing(quotas[~is_depth_alone], ["department_id", "pool"], QUOTA_COLUMNS, log)
+    return ours, pd.concat([rivals, quotas[is_depth_alone]])
 
 
 def _readable_and_agreeing(records: pd.DataFrame, keys: list[str], values: list[str], log: MessageLog) -> pd.DataFrame:

@@ -92,7 +92,9 @@ COLUMNS = {
     "placement_school": Column(_("School where placed"), "分發學校 統一分發學校 分發結果學校 placedschool"),
     "quota": Column(_("Quota"), "招生名額 核定名額 招生人數 名額? seats?"),
     "waitlist": Column(_("Wait list length"), "備取名額 備取人數 waitlistlength"),
-    "last_reached": Column(_("Last position reached"), "最低遞補名次 最後遞補名次 分發最低名次 lastpositionreached"),
+    "last_reached": Column(
+        _("Last position reached"), "最低遞補名次 最後遞補名次 分發最低名次 分發最低標準 lastpositionreached"
+    ),
     "split": Column(_("Part of a quota"), "性別要求 性別 性別或主修 主修 樂器 主修樂器 術科項目 sex instrument"),
     "college": Column(_("College"), "學院 學院名稱 所屬學院 faculty"),
     "domain": Column(_("Domain"), "領域 領域名稱"),

@@ -15,6 +15,7 @@ from admissions.runs.rankings import rankings_to_show
 from admissions.runs.settings import TRAINABLE
 from admissions.runs.staleness import is_stale
 from admissions.seats.progress import progress_of
+from admissions.seats.waitlists import simulated_waitlists
 from modeling.seats.merit import has_scores
 
 
@@ -22,19 +23,24 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.description = _("Write CSV, from the published run or else the newest finished one.")
         parser.add_argument(
-            "what", choices=["rankings", "forecast", "cutoffs", "seats", "results", "choices", "quotas"]
+            "what", choices=["rankings", "forecast", "cutoffs", "waitlists", "seats", "results", "choices", "quotas"]
         )
         parser.add_argument("--method", choices=[method.value for method in TRAINABLE])
+        parser.add_argument("--all", action="store_true", help=_("with waitlists: every rival too"))
         base.add_run_arguments(parser)
 
     def run(self, **options: Any) -> None:
-        table = self.table_to_export(options["what"], options["year"], options["run"], options["method"])
+        table = self.table_to_export(
+            options["what"], options["year"], options["run"], options["method"], options["all"]
+        )
         audit.record(audit.COMMAND_LINE, audit.Action.DOWNLOADED, options["what"], year=options["year"])
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         self.stdout.write(spreadsheets.to_csv(table), ending="")
 
-    def table_to_export(self, what: str, year: int, run_id: int | None, method: str | None) -> pd.DataFrame:
+    def table_to_export(
+        self, what: str, year: int, run_id: int | None, method: str | None, with_rivals: bool
+    ) -> pd.DataFrame:
         if what == "choices":
             if (choices := exports.export_choices(year)).empty:
                 raise Refused(Job.Error.NO_APPLICANTS.label)
@@ -49,6 +55,14 @@ class Command(base.Command):
         if what == "cutoffs" and method is None and Method.CHOICE in run.methods:
             method = Method.CHOICE  # as in the planner
         self.announce_source(run, method or run.lead)
+        if what == "waitlists":
+            if with_rivals and not simulated_waitlists(run):
+                self.say(
+                    _(
+                        "The run did not have the whole country's lists and quotas, so there is no forecast for the rivals."
+                    )
+                )
+            return exports.export_waitlists(run, with_rivals)
         if what == "seats":
             return exports.export_seats(run)
         rankings = rankings_to_show(run, method or run.lead)

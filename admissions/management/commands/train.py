@@ -60,6 +60,10 @@ class Command(base.Command):
         local.drain(run.jobs.all(), settings.WORKERS, meanwhile=show_progress)
 
     def report(self, run: Run) -> None:
+        if run.is_untested:
+            self.say(
+                _("No past year has outcomes, so only the market model was run. It is untested on your own records.")
+            )
         if run.inputs and run.inputs.lacking:
             text = _("The data has none of the following, so the features made from them were left out:")
             self.say(f"{text} {', '.join(run.inputs.lacking)}")

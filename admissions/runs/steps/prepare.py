@@ -4,11 +4,14 @@ import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from admissions.core.code import code_digest
 from admissions.jobs import queue
-from admissions.models import Job, JobData, Run, Site
+from admissions.models import Country, Job, JobData, Method, Run, Site
 from admissions.models.run_results import RunInputs, YearSize
 from admissions.runs.control import completing_step, run_of
+from admissions.runs.country import simulation_of, with_countries
 from admissions.runs.market import load_market
 from admissions.runs.steps import ABSENT_ARRAY, OUTCOMES_ARRAY
 from admissions.storage import bulk
@@ -33,7 +36,15 @@ def prepare(job: Job) -> None:
     with bulk.snapshot():
         revision = Site.get().revision
         task = scoring_task(load_market(run.year), run.year, run.settings)
-    inputs = _describe_inputs(task.market, run.year)
+        inputs = _describe_inputs(task.market, run.year)
+        if Method.MARKET in run.methods or Country.objects.filter(year=run.year).exists():
+            years = [run.year, *filter(None, [inputs.replayed])]
+            task = scoring_task(with_countries(task.market, years), run.year, run.settings)
+    if inputs.is_first_year:
+        if Method.MARKET not in run.methods:
+            raise queue.JobFailed(Job.Error.NO_HISTORY)
+        run.methods, run.settings = [Method.MARKET.value], replace(run.settings, variants=())
+    simulation = simulation_of(run, task)
 
     pieces = list(_scoring_jobs(run, task))
     if inputs.replayed:
@@ -42,7 +53,11 @@ def prepare(job: Job) -> None:
     pieces.sort(key=lambda piece: (piece.job.department_id is not None, -len(piece.arrays)))
 
     with completing_step(job):
-        Run.objects.filter(id=run.id).update(revision=revision, inputs=inputs)
+        Run.objects.filter(id=run.id).update(
+            revision=revision, inputs=inputs, methods=run.methods, settings=run.settings
+        )
+        if simulation:
+            simulation.save()
         Job.objects.bulk_create([piece.job for piece in pieces])
         for piece in pieces:  # one at a time, since they can be large
             JobData.objects.create(job=piece.job, arrays=piece.arrays)
@@ -51,12 +66,11 @@ def prepare(job: Job) -> None:
 
 
 def _describe_inputs(market: Market, year: int) -> RunInputs:
-    """Raises JobFailed if there is nobody to score or nothing to learn from."""
+    """Raises JobFailed if there is nobody to score."""
     sizes = market.own().groupby("year")["applicant"].agg(["nunique", "size"])
     if year not in sizes.index:
         raise queue.JobFailed(Job.Error.NO_APPLICANTS)
-    if not (complete_years := market.complete_years()):
-        raise queue.JobFailed(Job.Error.NO_HISTORY)
+    complete_years = market.complete_years()
 
     lacking = [trait for trait in TRAITS if (market.codes(trait) < 0).all()]
     if not market.choices["location"][market.choices["year"] == year].any():
@@ -67,6 +81,7 @@ def _describe_inputs(market: Market, year: int) -> RunInputs:
         stages=department_stages(market, year),
         replayed=complete_years[-1] if len(complete_years) > 1 else None,  # a replay needs a year before it
         listing=forecast_shares(market, year),
+        is_first_year=not complete_years,
     )
 
 

@@ -68,7 +68,10 @@ def year(request: Request, year: int) -> HttpResponse:
         "year": year,
         "tab": "data",
         "table": YearDepartmentsTable(status.departments, year=year),
-        "undo": Undo.objects.filter(year=year).select_related("upload").defer("snapshot", "upload__preview").first(),
+        "undo": Undo.objects.filter(year=year)
+        .select_related("upload")
+        .defer("snapshot", "country", "upload__preview")
+        .first(),
         "strip_form": strip_form,
     }
     return render(request, "data/year.html", context, status=status_of(strip_form))
