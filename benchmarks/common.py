@@ -55,7 +55,7 @@ def market_of(seatwise: Seatwise) -> Market:
     """The market exactly as a run would read it."""
     path = seatwise.home / "market"
     seatwise.evaluate(
-        f"import pandas; from admissions.runs.market import load_market; pandas.to_pickle(load_market(9999), {str(path)!r})"
+        f"import pandas; from admissions.runs.market import *; pandas.to_pickle(with_grades(load_market(9999), 9999), {str(path)!r})"
     )
     market: Market = pickle.loads(path.read_bytes())
     return market

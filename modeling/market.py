@@ -16,6 +16,7 @@ DECISION_CODES = {name: code for code, name in enumerate(("", *DECISIONS))}
 DECISIONS_BEST_FIRST = ("accepted", "waitlisted", "", "rejected", "withdrawn")
 TRAITS = ("college", "domain", "subdomain", "city", "sector", "kind")
 REGULAR_POOL = 0
+COMMON_GRADE = 0.25  # of a year's applicants; not everybody sits every subject
 NEARLY_ALL = 0.95  # of a list's records, for it to count as whole
 MOST_ESTIMATED = 0.25  # of a year's offers
 
@@ -89,6 +90,7 @@ class Market:
     quotas: pd.DataFrame
     links: pd.DataFrame
     countries: Mapping[int, Country] = field(default_factory=dict)  # by year
+    grades: pd.DataFrame = field(default_factory=pd.DataFrame)  # by applicant, with a column for each subject
 
     @classmethod
     def of(
@@ -129,6 +131,16 @@ class Market:
         years = [int(year) for year, outcomes in by_year["enrolled"].nunique().items() if outcomes == 2]
         share_estimated = by_year["is_estimated"].mean()
         return [year for year in years if share_estimated[year] <= MOST_ESTIMATED] or years
+
+    def usable_grades(self, year: int) -> pd.DataFrame:
+        """Of the subjects that many have both in `year` and in a year to learn from."""
+        people = self.choices[["applicant", "year"]].drop_duplicates("applicant") if len(self.grades) else None
+        if people is None:
+            return pd.DataFrame()
+        is_common = (
+            self.grades.reindex(people["applicant"]).notna().groupby(people["year"].to_numpy()).mean() >= COMMON_GRADE
+        )
+        return self.grades.loc[:, is_common.loc[year] & is_common.loc[self.complete_years()].any()]
 
     def of_years(self, years: list[int]) -> "Market":
         return replace(self, choices=self.choices[self.choices["year"].isin(years)].reset_index(drop=True))

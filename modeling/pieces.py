@@ -77,6 +77,8 @@ def pack_market(market: Market) -> Arrays:
         "choices": to_records(choices),
         "departments": to_records(departments.reset_index(names="id")),
         "locations": np.array(location_names, dtype=str),
+        "graded": market.grades.index.to_numpy(int),
+        "grades": market.grades.to_numpy(np.float32),
     }
 
 
@@ -84,4 +86,6 @@ def unpack_market(arrays: Arrays) -> Market:
     choices = pd.DataFrame(arrays["choices"])
     choices["location"] = pd.Categorical.from_codes(choices["location"], arrays["locations"])
     departments = pd.DataFrame(arrays["departments"]).set_index("id")
-    return Market(choices, departments, QUOTAS.empty(), LINKS.empty())
+    return Market(
+        choices, departments, QUOTAS.empty(), LINKS.empty(), grades=pd.DataFrame(arrays["grades"], arrays["graded"])
+    )

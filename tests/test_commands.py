@@ -38,7 +38,7 @@ def test_train_publish_and_export_need_no_server(seatwise, request):
     ("arguments", "message"),
     [
         ("load nowhere.csv", "nowhere.csv: No such file"),
-        ("train --year 2024", "No earlier year"),
+        ("train --year 2024 --method choice", "No earlier year"),
         ("publish --year 2025", "no finished run"),
         ("export choices --year 2001", "no applicants"),
     ],

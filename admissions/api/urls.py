@@ -2,7 +2,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
-from admissions.api import paper, plans, rankings, rivals, rosters, runs, score_sheets, seats, uploads
+from admissions.api import paper, plans, rankings, rivals, rosters, runs, score_sheets, seats, uploads, waitlists
 
 router = SimpleRouter()
 router.register("uploads", uploads.Uploads, "api-upload")
@@ -13,6 +13,7 @@ in_department.register("scores", score_sheets.ScoreSheets, "api-score-sheet")
 department = [
     path("scores/remove/", score_sheets.RemoveScores.as_view(), name="api-remove-scores"),
     *in_department.urls,
+    path("waitlists/", waitlists.OfDepartment.as_view(), name="api-waitlists"),
     path("cutoffs/", plans.Cutoffs.as_view(), name="api-cutoffs"),
     path("ranking/", rankings.RankedList.as_view(), name="api-ranking"),
     path("applicants/<int:applicant_id>/", rankings.ApplicantDetail.as_view(), name="api-applicant"),
@@ -39,6 +40,8 @@ urlpatterns = [
     path("years/<year:year>/rivals/", rivals.UniversityRivals.as_view(), name="api-year-rivals"),
     path("years/<year:year>/seats/", seats.Seats.as_view(), name="api-seats"),
     path("years/<year:year>/committees/", rosters.Committees.as_view(), name="api-committees"),
+    path("years/<year:year>/waitlists/", waitlists.Waitlists.as_view(), name="api-year-waitlists"),
+    path("years/<year:year>/another-quota/", waitlists.AnotherQuota.as_view(), name="api-another-quota"),
     path("years/<year:year>/calls/", seats.Calls.as_view(), name="api-calls"),
     path("years/<year:year>/results/", seats.Results.as_view(), name="api-results"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),

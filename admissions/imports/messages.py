@@ -91,6 +91,7 @@ CONFLICTS = {
     "extra_cells": _("The row has more cells than the header (“%(value)s”). A comma in a name needs quotation marks."),
     "different_lists": _("Exam number %(value)s is on rows with different lists."),
     "different_people": _("Exam number %(value)s is on rows with different names or exam locations."),
+    "different_grades": _("Exam number %(value)s is on rows with different grades or high schools."),
     "different_results": _("Exam number %(value)s has different results for one department."),
     "different_values": _("“%(value)s” is on several rows with different values."),
     "enrolled_twice": _("Exam number %(value)s would be enrolled in two places."),

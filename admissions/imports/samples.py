@@ -13,6 +13,8 @@ SHOWN = [
     "number",
     "name",
     "location",
+    "high_school",
+    "grades",
     "institution",
     "department",
     "placement",

@@ -19,6 +19,8 @@ class ApplicantColumns(Struct, frozen=True):
     name: list[str | None]
     location: list[str | None]
     corrected: list[str | None]
+    high_school: list[str | None] | None = None
+    grades: list[str | None] | None = None
 
 
 class ChoiceColumns(Struct, frozen=True):

@@ -81,6 +81,8 @@ class Applicant(Correctable):
     number = models.TextField(_("Exam number"))
     name = models.TextField(_("Name"), blank=True)
     location = models.TextField(_("Exam location"), blank=True)
+    high_school = models.TextField(_("High school"), blank=True, db_default="")
+    grades = models.TextField(_("Exam grades"), blank=True, db_default="")  # as models/named_scores.py writes them
 
     class Meta:
         constraints = [
@@ -110,7 +112,7 @@ class Choice(Correctable):
     paid = models.BooleanField(_("Paid"), null=True)
     attended = models.BooleanField(_("Attended"), null=True)
     total = models.FloatField(_("Total score"), null=True, blank=True)
-    tie_breaks = models.TextField(_("Tie-breaks"), blank=True, db_default="")  # as models/tie_breaks.py writes them
+    tie_breaks = models.TextField(_("Tie-breaks"), blank=True, db_default="")  # as models/named_scores.py writes them
     decision = models.TextField(_("Decision"), choices=Decision, blank=True)
     position = models.PositiveIntegerField(_("Position"), null=True, blank=True)
     pool = models.TextField(_("Extra quota"), blank=True)

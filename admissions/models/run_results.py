@@ -17,7 +17,8 @@ class RunInputs(Struct, frozen=True):
     """What a run had to go on.
 
     `lacking` names the columns that the data had no value of, `stages` and `listing` are by department id, and
-    `replayed` is the year of the back-test. In a first year there is no past to learn from.
+    `replayed` is the year of the back-test. In a first year there is no past to learn from. `grades` are the
+    subjects that the choice model used.
     """
 
     years: tuple[YearSize, ...]
@@ -26,6 +27,7 @@ class RunInputs(Struct, frozen=True):
     replayed: int | None
     listing: dict[int, ListingShares] = {}
     is_first_year: bool = False
+    grades: tuple[str, ...] = ()
 
 
 class RankingSummary(Struct, frozen=True):

@@ -32,7 +32,7 @@ def erase(applicant: Applicant, actor: str) -> None:
 
 @transaction.atomic
 def strip_year(year: int, actor: str) -> None:
-    """The new numbers are in the order of the old ones, so training gives the same results as before."""
+    """The new numbers are in the order of the old ones, so training gives the same results as before, but for the grades."""
     if not known_of(year).is_over:
         raise Refused(_("This year's placements are not in yet. Its exam numbers are still needed to match them."))
     applicants = Applicant.objects.filter(year=year)
@@ -41,7 +41,7 @@ def strip_year(year: int, actor: str) -> None:
     )
     people = bulk.read(applicants, "id", "year", "number", "location", "corrected")
     new_numbers = [f"X{place:07}" for place in range(1, len(people) + 1)]
-    bulk.update(Applicant, people.sort_values("number").assign(name="", number=new_numbers))
+    bulk.update(Applicant, people.sort_values("number").assign(name="", high_school="", grades="", number=new_numbers))
     Year.objects.filter(year=year).update(anonymous=True)
     Site.advance()
     audit.record(actor, audit.Action.ERASED, "names", year=year)

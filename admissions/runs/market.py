@@ -1,5 +1,6 @@
 """The database as a `Market`."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from django.db.models import Case, Q, QuerySet, When
 from admissions.catalogue import places
 from admissions.catalogue.links import lineages
 from admissions.catalogue.names import stem
-from admissions.models import Applicant, Choice, Department, Quota
+from admissions.models import Applicant, Choice, Department, Quota, named_scores
 from admissions.models.steps import TURNS_UP
 from admissions.storage import bulk
 from modeling.known import what_is_known
@@ -29,6 +30,18 @@ class Record(NamedTuple):
 def load_market(last_year: int, first_year: int = 0, applying_to: list[int] | None = None) -> Market:
     """What can be trusted of `load_record`."""
     return what_is_known(load_record(last_year, first_year, applying_to).market).market
+
+
+def with_grades(market: Market, last_year: int) -> Market:
+    graded = Applicant.objects.filter(year__lte=last_year).exclude(grades="").order_by("year", "number")
+    by_id = {
+        applicant_id: dict(named_scores.from_text(text)) for applicant_id, text in graded.values_list("id", "grades")
+    }
+    return (
+        replace(market, grades=pd.DataFrame(list(by_id.values()), list(by_id), dtype=float).sort_index(axis=1))
+        if by_id
+        else market
+    )
 
 
 def load_record(last_year: int, first_year: int = 0, applying_to: list[int] | None = None) -> Record:

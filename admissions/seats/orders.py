@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from admissions.core.errors import Refused
 from admissions.imports.messages import Problem
 from admissions.imports.understand import cells
-from admissions.models import Plan, tie_breaks
+from admissions.models import Plan, named_scores
 from admissions.models.plans import Order, OrderBasis
 from admissions.seats.intake import Intake
 from modeling.seats.merit import MAJORITY, places_by_score, places_by_standing
@@ -27,7 +27,7 @@ def order_by_scores(intake: Intake) -> Order | None:
     if not intake.score_count.is_loaded:
         return None
     scored = intake.with_scores
-    places = places_by_score(scored["total"].tolist(), [tie_breaks.from_text(text) for text in scored["tie_breaks"]])
+    places = places_by_score(scored["total"].tolist(), [named_scores.from_text(text) for text in scored["tie_breaks"]])
     return Order(OrderBasis.SCORES, {"": dict(zip(scored["number"].tolist(), places.tolist(), strict=True))})
 
 

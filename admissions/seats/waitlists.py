@@ -18,6 +18,7 @@ from modeling.seats.forecast import INTERVAL
 from modeling.seats.market.season import Season
 from modeling.seats.market.waitlists import with_another_quota
 
+LARGEST_QUOTA = 10_000
 LEAST_CHANGE = 0.1  # seats
 
 

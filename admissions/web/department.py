@@ -44,5 +44,7 @@ def _other_years(scope: Scope) -> list[Spelling]:
     return [each for each in spellings if each.department_id == department_id or each.year not in own_years]
 
 
-def unranked_page(request: Request, scope: Scope, tab: str) -> HttpResponse:
-    return department_page(request, "department/unranked.html", scope, tab, applications=scope.applicant_ids.count())
+def unranked_page(request: Request, scope: Scope, tab: str, **context: Any) -> HttpResponse:
+    return department_page(
+        request, "department/unranked.html", scope, tab, applications=scope.applicant_ids.count(), **context
+    )

@@ -23,6 +23,7 @@ from admissions.web.views import (
     runs,
     score_sheets,
     uploads,
+    waitlists,
 )
 
 department = [
@@ -63,6 +64,8 @@ year = [
     path("rivals.<slug:extension>", rivals.of_university, name="year-rivals-download"),
     path("seats/", dashboard.seats, name="seats"),
     path("seats.<slug:extension>", dashboard.seats, name="seats-download"),
+    path("waitlists/", waitlists.waitlists, name="waitlists"),
+    path("waitlists.<slug:extension>", waitlists.waitlists, name="waitlists-download"),
     path("committees/", rosters.progress, name="committees"),
     path("calls/", dashboard.calls, name="calls"),
     path("calls.<slug:extension>", dashboard.calls, name="calls-download"),
@@ -85,6 +88,7 @@ urlpatterns = [
     path("departments/<int:department_id>/<year:year>/", include(department)),
     path("years/<year:year>/", include(year)),
     path("data/", data.data, name="data"),
+    path("first-day/", data.first_day, name="first-day"),
     path("applicants/<int:applicant_id>/", corrections.applicant, name="edit-applicant"),
     path("applicants/<int:applicant_id>/erase/", oversight.erase, name="erase"),
     path("merit-first/", oversight.merit_first, name="merit-first"),

@@ -13,12 +13,14 @@ NOT_MERIT = _(
 )
 COLUMN_LABELS = {name: column.label for name, column in COLUMNS.items()} | {
     "field_source": _("Source of the field"),
+    "grades": _("Exam grades"),
     "tie_breaks": _("Tie-breaks"),
     "location_as_given": _("Location as given"),
 }
 FILE_KINDS = {
     "choices": _("Choice lists"),
     "placements": _("Placements"),
+    "applicants": _("Applicants"),
     "steps": _("Steps of the season"),
     "quotas": _("Quotas"),
     "programmes": _("Catalogue of departments"),
@@ -99,6 +101,7 @@ COMMITTEE_STAGES = dict(Roster.State.choices) | {
     "loaded": _("Decisions loaded from a file"),
 }
 AUDIT_SUBJECTS = {
+    "waitlists": _("Wait lists"),
     "cutoffs": _("Cut-off score"),
     "scores": _("Score sheet"),
     "seats": _("Seats"),

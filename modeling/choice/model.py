@@ -1,6 +1,7 @@
 """The choice model as a ranker. It is fitted on the whole university, so it is one piece."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from modeling.market import Market
 from modeling.pieces import Piece, pack_market, unpack_market
@@ -16,7 +17,7 @@ LEAST_YEARS = 2  # however many choices they hold
 class ChoiceRanker:
     def split(self, task: Task) -> Iterator[Piece]:
         market = task.market.of_years([task.year, *_training_years(task.market)])
-        yield Piece(department=None, arrays=pack_market(market))
+        yield Piece(department=None, arrays=pack_market(replace(market, grades=market.usable_grades(task.year))))
 
     def solve(self, piece: Piece, year: int, settings: Settings) -> list[DepartmentScores]:
         from modeling.choice.scoring import score_year  # brings scikit-learn, which is slow to import

@@ -7,6 +7,7 @@ learn the chance from past years: from how selective both departments are, and f
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 
+from modeling.choice import grades
 from modeling.choice.columns import Columns, batches, in_single_precision, varying_names
 from modeling.choice.effort import Effort
 from modeling.choice.history import EASES
@@ -86,7 +87,9 @@ def offer_chances(
 
 
 def _describe_pairs(table: ChoiceTable, columns: Columns, our_rows: np.ndarray, rival_rows: np.ndarray) -> Columns:
-    described = {name: columns[name][rival_rows] for name in RIVAL_COLUMNS}
+    described = {
+        name: columns[name][rival_rows] for name in columns if name in RIVAL_COLUMNS or name.startswith(grades.PREFIX)
+    }
     for name in OUR_COLUMNS:
         described[f"our.{name}"] = columns[name][our_rows]
     for name in COMPARED_COLUMNS:

@@ -10,6 +10,7 @@ from modeling.choice.contests import build_contests, relative_columns
 from modeling.choice.curves import fit_curves
 from modeling.choice.effort import FOR_CURVES, FOR_PROBABILITIES, Effort
 from modeling.choice.features import OWN_FEATURES
+from modeling.choice.grades import read_grades
 from modeling.choice.groups import group_sum
 from modeling.choice.history import read_history
 from modeling.choice.reasons import find_destinations, find_reasons
@@ -50,7 +51,7 @@ def _describe_choices(table: ChoiceTable) -> Columns:
     signals = read_signals(table)
     history = read_history(table, signals)
     still_needed = {name: values for name, values in signals.columns.items() if name in OWN_FEATURES}
-    return still_needed | history | relative_columns(table, history)
+    return still_needed | history | relative_columns(table, history) | read_grades(table)
 
 
 def _score_at_stage(table: ChoiceTable, columns: Columns, is_announced: np.ndarray, effort: Effort) -> ScoredContests:

@@ -38,6 +38,7 @@ class ChoiceTable:
         self.weight = recency_weights(self.years_ago, self.is_past, YEAR_DECAY)
         self.intake = combine_codes(self.years_ago, self.department)  # one department in one year
 
+        self.grades = market.grades.reindex(self.applicant_id).to_numpy(np.float32)
         self.decision = choices["decision"].to_numpy()
         # Positions on an extra quota's list cannot be compared with the regular ones.
         self.position = choices["position"].where(choices["pool"] == REGULAR_POOL).to_numpy(float)

@@ -13,8 +13,8 @@ MAJORITY = 0.5
 LISTS_IN_ORDER = {"accepted": 0, "waitlisted": 1}
 
 
-class TieBreak(NamedTuple):
-    """One of the scores that decide between equal totals, where higher is better. `score` is None if it is not known."""
+class NamedScore(NamedTuple):
+    """A tie-break or a grade, where higher is better. `score` is None if it is not known."""
 
     name: str
     score: float | None
@@ -29,9 +29,9 @@ def is_full_order(ordered: int, still_in: int) -> bool:
     return ordered >= NEARLY_ALL * still_in > 0
 
 
-def places_by_score(totals: Sequence[float], tie_breaks: Sequence[Sequence[TieBreak]]) -> np.ndarray:
+def places_by_score(totals: Sequence[float], tie_breaks: Sequence[Sequence[NamedScore]]) -> np.ndarray:
     """By the total, and then by each tie-break in turn. One that any of the tied lacks cannot decide between them."""
-    scores = [[TieBreak("", total), *others] for total, others in zip(totals, tie_breaks, strict=True)]
+    scores = [[NamedScore("", total), *others] for total, others in zip(totals, tie_breaks, strict=True)]
 
     def tied_groups(people: list[int], level: int) -> Iterator[list[int]]:
         deciding = {person: scores[person][level] for person in people if level < len(scores[person])}

@@ -12,9 +12,10 @@ import pandas as pd
 from modeling.synthetic import country
 from modeling.synthetic.country import OURS
 from modeling.synthetic.files import Files
+from modeling.synthetic.public import PublicFiles
 from modeling.synthetic.season import EXTRA_POOL, play_season
 
-__all__ = ["OURS", "Files", "Size", "invent_quotas", "simulate"]
+__all__ = ["OURS", "Files", "Size", "invent_quotas", "simulate", "simulate_public_files"]
 
 OUR_SHARE = 0.108  # of all choices, as it comes out
 APPLICANTS_PER_SEAT = 3.3  # before rounding the seats up
@@ -39,6 +40,20 @@ class Size:
 
 
 def simulate(size: Size, last_year: int = 2026, seed: int = 0) -> Files:
+    """As our own office has them."""
+    return Files.of(*_play_years(size, last_year, seed, everybody=False), OURS)
+
+
+def simulate_public_files(size: Size, last_year: int = 2026, seed: int = 0) -> PublicFiles:
+    """Of the same country."""
+    entries, quotas, _catalogue = _play_years(size, last_year, seed, everybody=True)
+    return PublicFiles.of(entries, quotas)
+
+
+def _play_years(
+    size: Size, last_year: int, seed: int, everybody: bool
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """The seasons, the quotas and the catalogue. Unless it is for `everybody`, only our own applicants are kept."""
     rng = np.random.default_rng(seed)
     programmes = country.invent_programmes(size.departments, rng)
     names = programmes[["institution", "department"]]
@@ -51,10 +66,12 @@ def simulate(size: Size, last_year: int = 2026, seed: int = 0) -> Files:
         if quotas is None:  # the first year's demand sets the quotas for good
             quotas = invent_quotas(np.bincount(choices["programme"], minlength=len(programmes)), rng)
         entries = play_season(choices, quotas, rng).join(names, on="programme")
-        seasons.append(_with_people(entries, year, rng))
+        ours = entries[entries["student"].isin(entries["student"][entries["institution"] == OURS])]
+        named = _with_people(ours, year, rng)
+        seasons.append(entries.assign(year=year, applicant=_exam_numbers(entries, year)) if everybody else named)
         quotas_by_year.append(quotas.join(names, on="programme").assign(year=year))
     catalogue = programmes.drop(columns=["prestige", "field", "distance_from_north"])
-    return Files.of(pd.concat(seasons, ignore_index=True), pd.concat(quotas_by_year), catalogue, OURS)
+    return pd.concat(seasons, ignore_index=True), pd.concat(quotas_by_year), catalogue
 
 
 def invent_quotas(demand: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
@@ -69,14 +86,17 @@ def invent_quotas(demand: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
 
 
 def _with_people(entries: pd.DataFrame, year: int, rng: np.random.Generator) -> pd.DataFrame:
-    """The whole lists of those who applied to us, with their exam numbers, names and homes."""
-    entries = entries[entries["student"].isin(entries["student"][entries["institution"] == OURS])]
+    """With their exam numbers, names and homes."""
     students = entries["student"].max() + 1
     masked_surnames = rng.choice([f"{surname}○" for surname in SURNAMES], students)
     names = np.char.add(masked_surnames, rng.choice(list(GIVEN_NAMES), students))
     return entries.assign(
         year=year,
-        applicant=(entries["student"] + year % 100 * 10_000_000).astype(str),
+        applicant=_exam_numbers(entries, year),
         name=names[entries["student"]],
         location=np.array(list(country.CITIES))[entries["home"]],
     )
+
+
+def _exam_numbers(entries: pd.DataFrame, year: int) -> pd.Series:
+    return (entries["student"] + year % 100 * 10_000_000).astype(str)

@@ -2,22 +2,26 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from admissions.models import tie_breaks
-from modeling.seats.merit import TieBreak, places_by_score, places_by_standing
+from admissions.models import named_scores
+from modeling.seats.merit import NamedScore, places_by_score, places_by_standing
 
 scores = st.integers(0, 3).map(float)
 
 
 @given(st.lists(st.tuples(scores, scores, scores), max_size=30))
 def test_a_place_is_one_more_than_the_people_ahead(people):
-    places = places_by_score([each[0] for each in people], [[TieBreak("a", a), TieBreak("b", b)] for _, a, b in people])
+    places = places_by_score(
+        [each[0] for each in people], [[NamedScore("a", a), NamedScore("b", b)] for _, a, b in people]
+    )
     assert places.tolist() == [1 + sum(other > each for other in people) for each in people]
 
 
 @given(st.lists(st.tuples(scores, st.none() | scores), max_size=12), st.randoms(use_true_random=False))
 def test_the_order_of_the_rows_decides_nothing_and_a_higher_total_always_wins(people, chance):
     def places(rows):
-        return set(zip(rows, places_by_score([t for t, _ in rows], [[TieBreak("a", a)] for _, a in rows]), strict=True))
+        return set(
+            zip(rows, places_by_score([t for t, _ in rows], [[NamedScore("a", a)] for _, a in rows]), strict=True)
+        )
 
     found = places(people)
     assert found == places(chance.sample(people, len(people)))
@@ -25,7 +29,7 @@ def test_the_order_of_the_rows_decides_nothing_and_a_higher_total_always_wins(pe
 
 
 def test_tie_breaks_of_different_names_decide_nothing():
-    assert places_by_score([1, 1], [[TieBreak("a", 1)], [TieBreak("b", 2)]]).tolist() == [1, 1]
+    assert places_by_score([1, 1], [[NamedScore("a", 1)], [NamedScore("b", 2)]]).tolist() == [1, 1]
 
 
 def test_the_accepted_come_first_and_whoever_has_no_standing_has_no_place():
@@ -35,8 +39,10 @@ def test_the_accepted_come_first_and_whoever_has_no_standing_has_no_place():
 
 @given(
     st.lists(
-        st.builds(TieBreak, st.text("面試 ,–.1", min_size=1), st.none() | st.integers(0, 10**6).map(lambda n: n / 1000))
+        st.builds(
+            NamedScore, st.text("面試 ,–.1", min_size=1), st.none() | st.integers(0, 10**6).map(lambda n: n / 1000)
+        )
     )
 )
 def test_tie_breaks_come_back_from_their_text(named):
-    assert tie_breaks.from_text(tie_breaks.as_text(named)) == named
+    assert named_scores.from_text(named_scores.as_text(named)) == named

@@ -10,6 +10,7 @@ from admissions.imports.check.entries import APPLICATION
 from admissions.imports.check.identified import YearRecords
 from admissions.imports.check.people import comparable_names
 from admissions.imports.message_log import MessageLog, Origin, files_of
+from admissions.imports.understand.people import have_different_grades
 from admissions.imports.understand.records import RESULT_COLUMNS, STEP_TYPES
 from admissions.models.steps import BEFORE_DECISION, CONTRADICTIONS
 
@@ -42,10 +43,18 @@ def within_upload(records: YearRecords, origins: list[Origin]) -> list[Conflict]
     return [
         Conflict("different_lists", _with_different_lists(records.choices, origins)),
         Conflict("different_people", different_people["number"]),
+        Conflict("different_grades", _with_different_grades(records.placements)),
         Conflict("different_results", different_results["number"]),
         Conflict("different_results", [*different_steps["number"], *different_personal_steps["number"]]),
         Conflict("enrolled_twice", different_placements["number"]),
     ]
+
+
+def _with_different_grades(people: pd.DataFrame) -> list[str]:
+    """Or high schools. Two rows may well give different subjects."""
+    differing = disagreeing(people, ["number"], ["grades"]).dropna(subset="grades").groupby("number")["grades"]
+    with_two_schools = disagreeing(people, ["number"], ["high_school"])["number"]
+    return [*with_two_schools, *(str(number) for number, grades in differing if have_different_grades(grades))]
 
 
 def _with_different_lists(choices: pd.DataFrame, origins: list[Origin]) -> pd.Series:

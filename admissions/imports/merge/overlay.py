@@ -18,6 +18,7 @@ from admissions.imports.merge.year_data import (
     department_ids_of,
     numbers_of,
 )
+from admissions.imports.understand.people import with_all_grades
 from admissions.models.previews import NotInFiles, Removal
 
 
@@ -45,8 +46,9 @@ def merge_year(
     choices = reconcile_entries(choices, stored.choices, uploaded_choices)
     choices = placements.apply_intake(choices, intake_ids, skipped)
 
-    people = records.about_applicants(["number", "name", "location"])
-    applicants = _overlay(stored.applicants, _one_row_for_each_key(APPLICANTS, _without_needless_masks(people, stored)))
+    people = _without_needless_masks(records.about_applicants(["number", "name", "location"]), stored)
+    people = _with_schools_and_grades(people, records.placements, stored.applicants["grades"])
+    applicants = _overlay(stored.applicants, _one_row_for_each_key(APPLICANTS, people))
     applicants = applicants[numbers_of(applicants).isin(numbers_of(choices))]
 
     quotas = _overlay(stored.quotas, _one_row_for_each_key(QUOTAS, records.quotas))
@@ -66,6 +68,17 @@ def _without_needless_masks(people: pd.DataFrame, stored: YearData) -> pd.DataFr
         *people.loc[~is_hidden & people["name"].notna(), "number"],
     }
     return people.assign(name=people["name"].mask(is_hidden & people["number"].isin(fully_named)))
+
+
+def _with_schools_and_grades(people: pd.DataFrame, about_them: pd.DataFrame, stored_grades: pd.Series) -> pd.DataFrame:
+    """A file with some subjects leaves the other grades as they are."""
+    given = about_them.set_index("number")
+    grades = pd.concat([stored_grades[stored_grades.index.isin(given.index)], given["grades"]]).dropna()
+    grades = grades[~pd.MultiIndex.from_arrays([grades.index, grades]).duplicated(keep="last")]
+    is_repeated = grades.index.duplicated(keep=False)
+    grades = pd.concat([grades[~is_repeated], grades[is_repeated].groupby(level=0).agg(with_all_grades)])
+    high_schools = given["high_school"].dropna().groupby(level=0).first()
+    return people.assign(high_school=people["number"].map(high_schools), grades=people["number"].map(grades))
 
 
 def _one_row_for_each_key(table: StoredTable, records: pd.DataFrame) -> pd.DataFrame:

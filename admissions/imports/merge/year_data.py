@@ -27,7 +27,16 @@ class StoredTable:
 APPLICANTS = StoredTable(
     Applicant,
     keys=["number"],
-    schema=FrameSchema({"number": object, "name": object, "location": object, "corrected": object}),
+    schema=FrameSchema(
+        {
+            "number": object,
+            "name": object,
+            "location": object,
+            "high_school": object,
+            "grades": object,
+            "corrected": object,
+        }
+    ),
 )
 CHOICES = StoredTable(
     Choice,

@@ -10,6 +10,7 @@ from admissions.imports.messages import Problem
 from admissions.imports.understand import choices, columns, departments, placements, records, steps
 from admissions.imports.understand.kinds import Kind
 from admissions.imports.understand.lists import ListReader
+from admissions.imports.understand.people import PERSON_COLUMNS
 from admissions.imports.understand.records import Records
 from admissions.imports.understand.survey import KnownTable
 from admissions.imports.understand.tables import Table
@@ -24,6 +25,7 @@ READING_ORDER = {
     Kind.CHOICES: 2,
     Kind.PLACEMENTS: 2,
     Kind.STEPS: 2,
+    Kind.PEOPLE: 2,
 }
 
 FramesByFile = dict[str, list[pd.DataFrame]]
@@ -72,7 +74,7 @@ class _Gathering:
             if known.kind == Kind.CHOICES:
                 found, personal_steps = choices.read_choices(table, applicants, reader)
                 self._keep(self.choices, table, found)
-            if "placement" in table or personal_steps:
+            if personal_steps or any(column in table for column in ("placement", *PERSON_COLUMNS)):
                 self._keep(
                     self.placements, table, placements.read_placements(table, applicants, reader, personal_steps)
                 )

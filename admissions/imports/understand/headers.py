@@ -51,6 +51,11 @@ COLUMNS = {
     "location": Column(
         _("Exam location"), "考區 考區名稱 考場? 考試地點 應試考區 examlocation testsite examsite region?"
     ),
+    "high_school": Column(
+        _("High school"),
+        "高中 高中名稱 畢業學校 畢業高中 就讀學校 就讀高中 畢業學校名稱 就讀學校名稱 高中學校 secondaryschool",
+    ),
+    "grade": Column(_("Exam grade"), ""),
     "institution": Column(
         _("School"),
         "學校? 學校名稱 校名 大學 大學名稱 志願學校 報考學校 university school? schoolname? institutionname",
@@ -111,9 +116,14 @@ PER_CHOICE = ("institution", "department", "decision", "position", "pool", "offe
 # These may hold an overall rank as well as a position on one list.
 EITHER_RANK = {"名次", "錄取名次", "錄取順序", "錄取順位", "招生名額名次", "順位", "序位", "排名"}
 MINISTRY_HEADERS = {"學校代碼", "學校名稱", "科系代碼", "科系名稱"}
+# Without any of these, 學校 beside the grades is the high school.
+NAME_A_UNIVERSITY = ("department", "code", "placement", "high_school")
 NOT_THE_MINISTRYS = ("applicant", "quota")
 POOL_HEADER = re.compile(
     r"(?P<pool>原住民|離島|願景計畫|外加)生?(?:外加)?(?:名額)?(?:(?P<decision>錄取狀態|錄取結果|錄取別)|名次)"
+)
+GRADE_HEADER = re.compile(
+    r"grade(?P<name>(?!point|level|s?$)\w+)|(?=學測|.*級分$)(?:學測)?(?P<subject>國文|英文|數學?[ab]?|社會|自然)科?(?:級分)?"
 )
 NUMBERING = re.compile(r"第?(?:\d+|[一二三四五六七八九十]+)")
 FROM_FIRST_BRACKET = re.compile(r"[(（].*")
@@ -150,12 +160,20 @@ def pool_of_header(header: str) -> str:
     return match["pool"] if match else "外加"
 
 
+def grade_name(header: str) -> str:
+    """The same in every year's file: 數a for 學測數學A級分, and maths for grade_maths."""
+    match = GRADE_HEADER.fullmatch(key(header))
+    return re.sub("^數學(?=[ab])", "數", match["name"] or match["subject"] if match else key(header))
+
+
 def _built_in_meaning(header: str) -> Meaning:
     """As written, without a remark in brackets, or without the number of its choice."""
     as_written = key(header)
     for spelling in (as_written, key(FROM_FIRST_BRACKET.sub("", header))):
         if spelling in BUILT_IN_MEANINGS:
             return BUILT_IN_MEANINGS[spelling]
+    if GRADE_HEADER.fullmatch(as_written):
+        return Meaning("grade")
     if match := POOL_HEADER.fullmatch(as_written):
         return Meaning("pool_decision" if match["decision"] else "pool_position")
     unnumbered = BUILT_IN_MEANINGS.get(NUMBERING.sub("", as_written, count=1), NO_MEANING)
@@ -223,6 +241,8 @@ class Vocabulary:
         for column, indexes in indexes_by_column.items():
             clear_indexes = [index for index in indexes if not meanings[index].vague]
             chosen[column] = sorted(clear_indexes or indexes, key=lambda index: _numbering(headers[index]))
+        if "grade" in chosen and "institution" in chosen and chosen.keys().isdisjoint(NAME_A_UNIVERSITY):
+            chosen["high_school"] = chosen.pop("institution")
         if "position" in chosen:
             chosen.pop("rank", None)
         if "quota" not in chosen and "last_reached" not in chosen:

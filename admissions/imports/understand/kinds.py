@@ -10,6 +10,7 @@ from admissions.imports.messages import Problem
 from admissions.imports.understand.cells import FLAGS
 from admissions.imports.understand.decisions import step_alone
 from admissions.imports.understand.headers import PER_CHOICE, TIE_BREAKS
+from admissions.imports.understand.people import PERSON_COLUMNS
 from admissions.imports.understand.records import QUOTA_COLUMNS
 from admissions.imports.understand.steps import STEP_COLUMNS
 from admissions.imports.understand.tables import Table
@@ -20,6 +21,7 @@ class Kind(StrEnum):
     CHOICES = "choices"
     PLACEMENTS = "placements"
     STEPS = "steps"  # with no department
+    PEOPLE = "applicants"
     QUOTAS = "quotas"
     PROGRAMMES = "programmes"
     MINISTRY = "ministry"
@@ -29,6 +31,7 @@ REQUIRED_COLUMNS = {
     Kind.CHOICES: ("department",),
     Kind.PLACEMENTS: (),
     Kind.STEPS: (),
+    Kind.PEOPLE: (),
     Kind.QUOTAS: ("department",),
     Kind.PROGRAMMES: ("institution", "department"),
     Kind.MINISTRY: ("institution", "department"),
@@ -68,6 +71,8 @@ def _likely_kind(table: Table) -> Kind:
             return Kind.CHOICES
         if "placement" in table:
             return Kind.PLACEMENTS
+        if _is_only_about_people(table):
+            return Kind.PEOPLE
         return Kind.STEPS if _has_only_steps(table) else Kind.CHOICES
     if any(column in table for column in COLUMNS_ABOUT_APPLICANTS):
         raise Problem("missing_column", "applicant")
@@ -82,6 +87,13 @@ def _likely_kind(table: Table) -> Kind:
     if every_header_known and ("year" not in table or "code" in table):
         return Kind.PROGRAMMES
     raise Problem("missing_column", "applicant / quota" if "department" in table else "applicant")
+
+
+def _is_only_about_people(table: Table) -> bool:
+    """Names and places alone count only if there is no unknown header, which might be the department."""
+    columns = table.columns.keys() - {"applicant", "year"}
+    is_telling = any(column in table for column in PERSON_COLUMNS) or len(table.headers) == len(table.column_at)
+    return bool(columns) and columns <= {"name", "location", *PERSON_COLUMNS} and is_telling
 
 
 def _has_only_steps(table: Table) -> bool:
@@ -100,7 +112,12 @@ def _check_repeats(table: Table, kind: Kind) -> None:
     for column in table.columns:
         count = table.slot_count(column)
         is_per_choice = column in PER_CHOICE or column in STEP_COLUMNS
-        if count > (slots if is_per_choice else 1) and column not in ("split", "pool_decision", "pool_position"):
+        if count > (slots if is_per_choice else 1) and column not in (
+            "split",
+            "grade",
+            "pool_decision",
+            "pool_position",
+        ):
             raise Problem("repeated_column", column)
         if is_per_choice and count < slots and (count > 1 or column in ("institution", "code")):
             raise Problem("repeated_column", "department")

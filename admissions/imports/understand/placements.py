@@ -1,4 +1,4 @@
-"""What is said about an applicant as a whole: where they were placed, and steps that come with no department."""
+"""What is said about an applicant as a whole: where they were placed, their grades, and steps that come with no department."""
 
 import re
 from collections.abc import Iterable
@@ -13,6 +13,7 @@ from admissions.imports.understand import records, steps
 from admissions.imports.understand.cells import BLANK, tidy
 from admissions.imports.understand.columns import Columns
 from admissions.imports.understand.lists import ListReader
+from admissions.imports.understand.people import read_person
 from admissions.imports.understand.tables import Table, spread_fields
 from admissions.models.steps import AFTER_PLACEMENT
 
@@ -39,7 +40,7 @@ def read_placements(table: Table, applicants: Columns, reader: ListReader, step_
     )
     has_a_seat = np.logical_or.reduce([their_steps[step] == 1 for step in AFTER_PLACEMENT])
     means_nowhere = pd.isna(found) & ~has_a_seat & ("placement" in table)
-    placements = spread_fields(found, Placement._fields)
+    placements = spread_fields(found, Placement._fields) | read_person(table)
     return records.PLACEMENTS.conform(
         table.records(
             **applicants, **placements, **their_steps, code=np.full(table.row_count, None), means_nowhere=means_nowhere
@@ -80,6 +81,6 @@ def drop_years_not_placed_yet(placements: pd.DataFrame) -> pd.DataFrame:
     """Of one file's records. An empty placement means nowhere, but not in a year for which the file has only those."""
     is_answered = placements["placed"].notna()
     year_has_answers = is_answered.groupby(placements["year"], dropna=False).transform("any")
-    has_steps = placements[list(steps.STEPS)].notna().any(axis=1)
+    is_only_empty = placements["means_nowhere"] & placements[[*steps.STEPS, "high_school", "grades"]].isna().all(axis=1)
     placements = placements.assign(means_nowhere=placements["means_nowhere"] & year_has_answers)
-    return placements[year_has_answers | has_steps | placements["problem"].notna()]
+    return placements[year_has_answers | ~is_only_empty | placements["problem"].notna()]

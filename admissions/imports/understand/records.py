@@ -47,7 +47,7 @@ CHOICES = ABOUT_APPLICANT.extended(
 )
 # What is said about an applicant as a whole. `placed` is 1 with a department, 0 where the cell says nowhere, and
 # otherwise missing; `means_nowhere` marks the empty cells that count as nowhere. The steps came with no department.
-PLACEMENTS = ABOUT_APPLICANT.extended(placed=float, means_nowhere=bool, **STEP_TYPES)
+PLACEMENTS = ABOUT_APPLICANT.extended(placed=float, means_nowhere=bool, high_school=object, grades=object, **STEP_TYPES)
 QUOTAS = ANY_RECORD.extended(pool=object, quota=float, waitlist=float, last_reached=float)
 PROGRAMMES = ANY_RECORD.extended(**dict.fromkeys(CATALOGUE_COLUMNS, object))
 

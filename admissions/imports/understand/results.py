@@ -10,9 +10,9 @@ from admissions.imports.understand import cells, decisions, steps
 from admissions.imports.understand.columns import Columns, first_known
 from admissions.imports.understand.headers import EITHER_RANK, TIE_BREAKS
 from admissions.imports.understand.tables import CellReader, Table, spread_fields
-from admissions.models import tie_breaks
+from admissions.models import named_scores
 from admissions.models.steps import LISTING
-from modeling.seats.merit import TieBreak
+from modeling.seats.merit import NamedScore
 
 RESULT_COLUMNS = ("decision", "position", "rank", "pool", "offered", "enrolled", *TIE_BREAKS)
 
@@ -67,7 +67,7 @@ def _read_tie_breaks(table: Table, columns: list[str]) -> np.ndarray:
     """Each under its header as written."""
     names = [table.headers[table.indexes_of[column][0]] for column in columns]
     scores = zip(*(table.read_column(column, steps.unless_a_step(steps.total)) for column in columns), strict=True)
-    texts = [tie_breaks.as_text(map(TieBreak, names, row)) if pd.notna(list(row)).any() else None for row in scores]
+    texts = [named_scores.as_text(map(NamedScore, names, row)) if pd.notna(list(row)).any() else None for row in scores]
     return np.array(texts, dtype=object)
 
 

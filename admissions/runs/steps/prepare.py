@@ -12,7 +12,7 @@ from admissions.models import Country, Job, JobData, Method, Run, Site
 from admissions.models.run_results import RunInputs, YearSize
 from admissions.runs.control import completing_step, run_of
 from admissions.runs.country import simulation_of, with_countries
-from admissions.runs.market import load_market
+from admissions.runs.market import load_market, with_grades
 from admissions.runs.steps import ABSENT_ARRAY, OUTCOMES_ARRAY
 from admissions.storage import bulk
 from modeling import backtest
@@ -35,7 +35,10 @@ def prepare(job: Job) -> None:
     run = run_of(job)
     with bulk.snapshot():
         revision = Site.get().revision
-        task = scoring_task(load_market(run.year), run.year, run.settings)
+        market = load_market(run.year)
+        task = scoring_task(
+            with_grades(market, run.year) if Method.CHOICE in run.methods else market, run.year, run.settings
+        )
         inputs = _describe_inputs(task.market, run.year)
         if Method.MARKET in run.methods or Country.objects.filter(year=run.year).exists():
             years = [run.year, *filter(None, [inputs.replayed])]
@@ -81,6 +84,7 @@ def _describe_inputs(market: Market, year: int) -> RunInputs:
         stages=department_stages(market, year),
         replayed=complete_years[-1] if len(complete_years) > 1 else None,  # a replay needs a year before it
         listing=forecast_shares(market, year),
+        grades=tuple(market.usable_grades(year).columns),
         is_first_year=not complete_years,
     )
 

@@ -82,6 +82,9 @@ class UnscoredTable(Table):
     def render_probability(self, value: int, record: Applicant) -> str:
         return formatting.tag(_("Not scored"), "waitlisted")
 
+    class Meta:
+        empty_text = _("Nobody matches.")
+
 
 class ChoiceListTable(Table):
     """An applicant's choices, with the one at `department_id` marked."""

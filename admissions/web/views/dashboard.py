@@ -28,7 +28,7 @@ from admissions.web.wording import AUDIT_SUBJECTS, NOT_MERIT
 CALLS_ON_A_PAGE = 100
 
 
-def _on_the_years_run(report: Callable[[Request, Run, str], HttpResponse]) -> View:
+def on_the_years_run(report: Callable[[Request, Run, str], HttpResponse]) -> View:
     @for_office
     def view(request: Request, year: int, extension: str = "") -> HttpResponse:
         get_object_or_404(Year, year=year)
@@ -40,7 +40,7 @@ def _on_the_years_run(report: Callable[[Request, Run, str], HttpResponse]) -> Vi
     return view
 
 
-def _page(request: Request, year: int, run: Run | None, tab: str, table: Table, **context: Any) -> HttpResponse:
+def report_page(request: Request, year: int, run: Run | None, tab: str, table: Table, **context: Any) -> HttpResponse:
     audit.record(request.user.email, audit.Action.VIEWED, tab, year=year)
     is_over = known_of(year).is_over
     stale = run is not None and not is_over and is_stale(run)
@@ -48,7 +48,7 @@ def _page(request: Request, year: int, run: Run | None, tab: str, table: Table, 
     return render(request, f"overview/{tab}.html", frame | context)
 
 
-def _download(request: Request, year: int, tab: str, extension: str, table: Table, **more: Table) -> HttpResponse:
+def report_download(request: Request, year: int, tab: str, extension: str, table: Table, **more: Table) -> HttpResponse:
     """`more` are further sheets by their titles, for those that have rows."""
     title = str(AUDIT_SUBJECTS[tab])
     sheets: dict[str, pd.DataFrame] = {name: each.as_sheet() for name, each in more.items() if each.rows}
@@ -57,24 +57,24 @@ def _download(request: Request, year: int, tab: str, extension: str, table: Tabl
     return response
 
 
-@_on_the_years_run
+@on_the_years_run
 def seats(request: Request, run: Run, extension: str) -> HttpResponse:
     departments, extra = regular_and_extra(outlook_of(run))
     table_class = FilledTable if known_of(run.year).is_over else OutlookTable
     table, extra_table = table_class(departments, year=run.year), table_class(extra, year=run.year)
     if extension:
-        return _download(request, run.year, "seats", extension, table, **{_("Extra quotas"): extra_table})
+        return report_download(request, run.year, "seats", extension, table, **{_("Extra quotas"): extra_table})
     at_risk = sum((department.risk or 0) > RISK_WORTH_A_WARNING for department in departments)
     context = {"extra_table": extra_table, "total": outlook_total(departments), "at_risk": at_risk}
-    return _page(request, run.year, run, "seats", table, **context)
+    return report_page(request, run.year, run, "seats", table, **context)
 
 
-@_on_the_years_run
+@on_the_years_run
 def calls(request: Request, run: Run, extension: str) -> HttpResponse:
     table = CallsTable(calls_of(run), year=run.year)
     if extension:
-        return _download(request, run.year, "calls", extension, table)
-    return _page(request, run.year, run, "calls", table.paged(request, CALLS_ON_A_PAGE))
+        return report_download(request, run.year, "calls", extension, table)
+    return report_page(request, run.year, run, "calls", table.paged(request, CALLS_ON_A_PAGE))
 
 
 @for_office
@@ -87,11 +87,11 @@ def results(request: Request, year: int, extension: str = "") -> HttpResponse:
     statements_table = StatementsTable(total.statements)
     if extension:
         more = {_("Extra quotas"): extra_table, _("What we said"): statements_table}
-        return _download(request, year, "results", extension, table, **more)
+        return report_download(request, year, "results", extension, table, **more)
     if total.left_out == len(departments):
-        return _page(request, year, run, "results", table)
+        return report_page(request, year, run, "results", table)
     levels = {_("Accepted"): total.accepted_by_level, _("Enrolled"): total.enrolled_by_level}
-    return _page(
+    return report_page(
         request,
         year,
         run,

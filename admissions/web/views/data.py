@@ -14,9 +14,10 @@ from admissions.accounts import audit
 from admissions.core.errors import Refused
 from admissions.imports import uploads
 from admissions.imports.undo import undo as undo_upload
-from admissions.models import Applicant, Choice, Site, Undo, Upload, Year
+from admissions.models import Applicant, Choice, Institution, Site, Undo, Upload, Year
 from admissions.operations import erasure
 from admissions.reports.exports import export_choices
+from admissions.reports.first_day import public_files
 from admissions.reports.years import year_statuses
 from admissions.web.downloads import download, fit_to_upload
 from admissions.web.forms import refusals_shown_on, status_of
@@ -43,6 +44,16 @@ def data(request: Request) -> HttpResponse:
         "site": Site.get(),
     }
     return render(request, "data/index.html", context, status=status_of(form))
+
+
+@for_office
+def first_day(request: Request) -> HttpResponse:
+    has_institution = Institution.objects.filter(ours=True).exists()
+    return render(
+        request,
+        "data/first_day.html",
+        {"files": public_files(), "form": NewUploadForm(), "has_institution": has_institution},
+    )
 
 
 class StripForm(forms.Form):

@@ -12,6 +12,8 @@ from admissions.catalogue import places
 from admissions.models import Applicant, Ranking, Spelling, Year
 from admissions.reports.explanations import explain_score, trust_sentence
 from admissions.reports.ranked_list import ScoreFilter, ranked_scores, search_scores
+from admissions.reports.waitlists import simulated_waitlist
+from admissions.runs.scope import Scope
 from admissions.web.department import department_page, kept_query, unranked_page
 from admissions.web.downloads import download
 from admissions.web.guards import Request, for_everyone
@@ -50,7 +52,7 @@ def _requested_list(request: Request, ranking: Ranking) -> tuple[RankingFilter, 
 def ranking(request: Request, department_id: int, year: int) -> HttpResponse:
     scope = requested_scope(request, department_id, year)
     if not (scope.ranking and scope.run):
-        return unranked_page(request, scope, "ranking")
+        return _applicants_page(request, scope)
     filters, table = _requested_list(request, scope.ranking)
     printing = "print" in request.GET
     asked_for = scope.rankings.get(scope.method)
@@ -73,8 +75,18 @@ def ranking(request: Request, department_id: int, year: int) -> HttpResponse:
         applications=scope.applicant_ids.count(),
         absent=scope.absent_ids.count(),
         trust=trust_sentence(scope.ranking.summary.backtest, scope.run.replayed_year),
+        depth=simulated_waitlist(scope),
         gap=asked_for.gap if asked_for else PIECE_FAILED,
     )
+
+
+def _applicants_page(request: Request, scope: Scope) -> HttpResponse:
+    """Before any run, or under Merit first: by exam number, with nothing of a model's."""
+    search = request.GET.get("q", "").strip()
+    people = Applicant.objects.filter(Applicant.matching(search), id__in=scope.applicant_ids).order_by("number")
+    scope.record(Action.VIEWED, "applicants")
+    table = UnscoredTable(people, exclude=["probability"]).paged(request, PAGE_SIZE)
+    return unranked_page(request, scope, "ranking", applicants_table=table, search=search)
 
 
 @for_everyone

@@ -7,12 +7,14 @@ from django.utils.translation import gettext as _
 from admissions.accounts import audit
 from admissions.models import Department, Year
 from admissions.reports.rivals import RivalsReport, rivals_report
+from admissions.reports.waitlists import department_waitlists
 from admissions.web.charts import rivals as charts
 from admissions.web.department import department_page
 from admissions.web.downloads import download
 from admissions.web.guards import Request, for_everyone, for_office
 from admissions.web.queries import requested_scope
 from admissions.web.tables.rivals import RivalsTable, RivalYearsTable
+from admissions.web.tables.waitlists import WaitlistsTable
 
 MOST_ROWS = 30
 
@@ -32,7 +34,9 @@ def of_department(request: Request, department_id: int, year: int, extension: st
     report = rivals_report(year, scope.department.id)
     if extension:
         return _download(request, report, year, scope.department, extension)
-    return department_page(request, "department/rivals.html", scope, "rivals", year=year, **_context(report))
+    waitlists = department_waitlists(scope)
+    depths = {"depth": waitlists.own, "depths_table": WaitlistsTable(waitlists.rivals)}
+    return department_page(request, "department/rivals.html", scope, "rivals", year=year, **depths, **_context(report))
 
 
 def _context(report: RivalsReport | None) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """The market model as a ranker: one piece, which holds the scored year alone."""
 
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ EXTREME_YIELD = 0.05
 
 class MarketRanker:
     def split(self, task: Task) -> Iterator[Piece]:
-        this_year = task.market.of_years([task.year])
+        this_year = replace(task.market.of_years([task.year]), grades=pd.DataFrame())
         setting = _simulated_setting(task, len(this_year.choices)) or _setting_of_own_lists(task, this_year)
         yield Piece(department=None, arrays=pack_market(this_year) | setting.to_arrays())
 

@@ -42,3 +42,9 @@ def place(
         if department != NOWHERE:
             last_seated[department] = max(last_seated[department], seated_from[called] - starts[department] + 1)
     return filled, last_seated, next_row - starts
+
+
+def compile_now() -> None:
+    """So that an install does it once for every home."""
+    nothing = np.zeros(0, np.int64)
+    place(nothing, np.zeros(0), nothing, nothing, nothing, np.zeros(0))

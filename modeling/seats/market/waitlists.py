@@ -19,7 +19,7 @@ SEASONS_FOR_A_MEAN = 16
 SIMULATED, TYPICAL, LAST_YEARS = 0.12, 0.54, 0.50
 MOST_CALLED = 0.8  # of a department's applicants, however deep it went last year
 # How much wider the interval is than the seasons' own spread, without last year's depth to go by and with it.
-WIDER_WITHOUT_LAST_YEAR, WIDER = 1.3, 1.0
+WIDER_WITHOUT_LAST_YEAR, WIDER = 1.8, 1.55
 
 # `reached` is the median of the last position placed, with its 90% interval, and `expected` is seats filled.
 WAITLISTS = FrameSchema({"reached": int, "low": int, "high": int, "expected": float, "chance_full": float})

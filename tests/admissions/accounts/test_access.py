@@ -24,12 +24,12 @@ OUTPUTS = "standard-errors ranking-download api-ranking api-workings api-forecas
 DEPARTMENT = f"""{OUTPUTS} ranking applicant workings trust planner compare plan plan-download plan-forecast plan-delete rivals rivals-download
     api-applicant api-rivals api-plans api-try-plan api-plan plan-restore scores score-sheet score-sheet-problems roster signed-list
     signed-list-workbook notice notice-workbook api-score-sheet-list api-score-sheet-detail api-score-sheet-confirm api-score-sheet-abandon
-    api-score-sheet-problems api-cutoffs api-plan-versions api-plan-restore api-plan-submit api-rosters api-roster api-notice"""
+    api-score-sheet-problems api-cutoffs api-plan-versions api-plan-restore api-plan-submit api-rosters api-roster api-notice api-waitlists"""
 OFFICE = """year undo anonymise quotas applicants choices-download year-rivals year-rivals-download seats calls results seats-download
     calls-download results-download data edit-applicant erase merit-first uploads upload upload-problems remembered api-upload-problems template catalogue catalogue-department places
     links runs run run-paper run-backtest run-outcome run-download api-upload-list api-upload-detail api-upload-confirm api-upload-abandon
     api-upload-undo api-run-list api-run-detail api-run-paper api-run-outcome api-year-rivals api-seats api-calls api-results
-    committees remove-scores roster-answer api-committees api-remove-scores api-approve api-return api-reopen"""
+    first-day waitlists waitlists-download api-year-waitlists api-another-quota committees remove-scores roster-answer api-committees api-remove-scores api-approve api-return api-reopen"""
 ADMIN = """publish cancel run-delete people person password-links password-links-download log api-run-publish
     api-run-cancel"""
 ACTIONS = [

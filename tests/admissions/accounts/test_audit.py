@@ -24,7 +24,7 @@ def test_each_entry_says_what_changed(university, visit):
         f"Name; {university.mine.name} Decision: – → Rejected",
         f"member@example.edu Role: Committee member → Admissions office; Departments: {university.mine.name} → –",
         "choices.csv, quotas.csv, programmes.csv Years: 2023, 2024, 2025, 2026; Added: ",
-        f"Run: {university.run.id}; Method: Choice model, Published method,",
+        f"Run: {university.run.id}; Method: Choice model, Market model, Published method,",
         "Cut-off score: ",
     ):
         assert expected in log

@@ -36,7 +36,7 @@ def test_every_layout_gives_the_same_choices(layout):
 
 
 def test_people_who_did_not_apply_to_us_are_counted_but_not_stored():
-    [note] = [message for message in lists().preview.messages if message.code == "not_ours"]
+    [note] = [message for message in lists().preview.messages if message.code in ("not_ours", "nameless_lists")]
     assert note.examples[0].value == "1"
     assert Applicant.objects.count() == 2
 

@@ -69,7 +69,7 @@ def test_one_departments_failure_does_not_sink_the_rest(monkeypatch):
 
 def test_a_year_without_history_fails_with_its_reason():
     load(synthetic_files())
-    run = train(2023)
+    run = train(2023, "choice")
     assert (run.state, run.jobs.get().error) == ("failed", "no_history")
     with pytest.raises(Refused, match="no applicants"):
         train(2030)

@@ -1,4 +1,4 @@
-"""The public files of the whole country, and the market model."""
+"""The public files of the whole country, the market model, and exam grades."""
 
 import django.db.models.deletion
 from django.db import migrations, models
@@ -32,6 +32,16 @@ class Migration(migrations.Migration):
                 ("waitlists", models.JSONField()),
                 ("season", models.BinaryField()),
             ],
+        ),
+        migrations.AddField(
+            model_name="applicant",
+            name="grades",
+            field=models.TextField(blank=True, db_default="", verbose_name="Exam grades"),
+        ),
+        migrations.AddField(
+            model_name="applicant",
+            name="high_school",
+            field=models.TextField(blank=True, db_default="", verbose_name="High school"),
         ),
         migrations.AddField(
             model_name="undo",
