@@ -68,6 +68,12 @@ def seat_misses(departments: list[DepartmentScores], market: Market, year: int, 
                 yield SeatMiss(name, covered, abs(result.expected[depth] - came), abs(by_last_yield - came))
 
 
+def error_at_depth_reached(departments: list[DepartmentScores], market: Market, year: int) -> float:
+    """Over that of last year's yield."""
+    misses = pd.DataFrame(seat_misses(departments, market, year, USUAL_SWING)).query("depth == 'reached'")
+    return float(misses["error"].mean() / misses["baseline_error"].mean())
+
+
 def measure_variant(departments: list[DepartmentScores], market: Market, year: int) -> Variant:
     evaluation = evaluate(departments, market, year)
     judged = [scores for scores in departments if scores.department in evaluation.departments]

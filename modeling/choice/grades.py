@@ -1,4 +1,4 @@
-"""What exam grades say about each choice. Only the model of the rivals' offers reads these columns.
+"""What exam grades say about each choice. Only the model of the rivals' offers learns from these columns.
 
 Grades drift from year to year, and so does who applies. So each is measured against the same department's applicants
 of the same year, and never against another year's scale.
@@ -11,6 +11,7 @@ from modeling.choice.groups import shrunk_mean
 from modeling.choice.table import ChoiceTable
 
 PREFIX = "grade."
+SHARE_BELOW = f"{PREFIX}share_below"
 STRENGTH = 3  # applicants' worth of the year's mean that go into a department's
 
 
@@ -23,9 +24,8 @@ def read_grades(table: ChoiceTable) -> Columns:
     scaled["mean"] = scaled.mean(axis=1)
     columns = {}
     for name, grade in scaled.items():
-        columns[f"{PREFIX}{name}"] = grade.to_numpy()
         columns[f"{PREFIX}lead.{name}"] = grade.to_numpy() - shrunk_mean(
             table.intake, grade.to_numpy(), STRENGTH, prior=0.0
         )
-    columns[f"{PREFIX}share_below"] = scaled["mean"].groupby(table.intake).rank(pct=True).to_numpy()
+    columns[SHARE_BELOW] = scaled["mean"].groupby(table.intake).rank(pct=True).to_numpy()
     return in_single_precision(columns)

@@ -65,27 +65,33 @@ def _utilities(table: ChoiceTable, signals: Signals, fold: np.ndarray) -> Column
 
 
 def _records(table: ChoiceTable, fold: np.ndarray) -> Columns:
-    """Each record is worked out for every fold and department, and a choice then looks up its own."""
+    """Each record is worked out for every fold and department, and a choice then looks up its own.
+
+    A department's cut-off and yield are shared by all of a year's applicants, and the scored year cannot see its own.
+    So for those a past choice's fold is its whole year, unless there is no other to learn from.
+    """
+    year_fold = table.years_ago if len(np.unique(table.years_ago[table.is_past])) > 1 else fold
     if_decided = np.where(table.decision == UNDECIDED, np.nan, 1.0)
     enrolled_if_offered = np.where(table.offered == 1, table.enrolled, np.nan)
 
     def tally(outcome: np.ndarray, weight: np.ndarray = table.weight) -> _Tally:
-        return _Tally(table, fold, outcome, weight)
+        return _Tally(table, year_fold, outcome, weight)
 
     taken = tally(enrolled_if_offered)
     institution_yield = taken.shrunk_mean("institution", INSTITUTION_YIELD_STRENGTH)
     reach = tally(_wait_list_reach(table), table.weight**REACH_RECENCY)
-    by_fold_and_department = {
+    eases = {
         "ease.offered": _ease(table, fold, table.offered),
         "ease.accepted": _ease(table, fold, if_decided * (table.decision == ACCEPTED)),
         "ease.rejected": _ease(table, fold, if_decided * (table.decision == REJECTED)),
+    }
+    records = {
         "record.reach": reach.shrunk_mean("lineage", REACH_STRENGTH),
         "record.offered": tally(table.offered).shrunk_mean("lineage", OFFERED_STRENGTH),
         "record.yield": taken.shrunk_mean("lineage", YIELD_STRENGTH, prior=institution_yield),
     }
-    columns = {
-        name: record[fold, table.department] for name, record in in_single_precision(by_fold_and_department).items()
-    }
+    columns = {name: ease[fold, table.department] for name, ease in in_single_precision(eases).items()}
+    columns |= {name: record[year_fold, table.department] for name, record in in_single_precision(records).items()}
     columns["record.seen"] = np.log1p(group_sum(table.trait("lineage"), table.weight)).astype(np.float32)
     return columns
 
@@ -104,9 +110,9 @@ class _Tally:
 
     def __init__(self, table: ChoiceTable, fold: np.ndarray, outcome: np.ndarray, weight: np.ndarray) -> None:
         self.traits = table.department_traits
-        shape = (SCORED_FOLD + 1, len(table.departments))
+        shape = (fold.max() + 1, len(table.departments))
         cell = np.ravel_multi_index((fold, table.department), shape)
-        other_folds = 1 - np.eye(SCORED_FOLD + 1)
+        other_folds = 1 - np.eye(shape[0])
 
         def sum_over_other_folds(values: np.ndarray) -> np.ndarray:
             return other_folds @ np.bincount(cell, values, minlength=np.prod(shape)).reshape(shape)

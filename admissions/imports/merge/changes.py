@@ -9,6 +9,7 @@ from admissions.imports.merge.year_data import StoredYear, YearData, department_
 
 # A change to these alone never moves that year's own scores.
 NOT_INPUTS = [
+    "high_school",
     "paid",
     "total",
     "tie_breaks",

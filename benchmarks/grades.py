@@ -1,0 +1,42 @@
+"""The last year with exam grades and without: python -m benchmarks.grades DATA GRADES
+
+GRADES has a folder for each university that DATA has under the same name.
+"""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from benchmarks.accuracy import error_at_depth_reached
+from benchmarks.common import header, installation, market_of, row
+from modeling.results import Stage
+from tests.support.scoring import at_stage, evaluate, score
+
+
+def measure(grades: Path) -> dict[tuple[str, bool], float]:
+    with installation(str(Path(sys.argv[1]) / grades.name)) as seatwise:
+        seatwise.run("load", grades.resolve())
+        graded = market_of(seatwise)
+    year, found = graded.complete_years()[-1], {}
+    with threadpool_limits(1):
+        for has_grades, market in [(False, replace(graded, grades=pd.DataFrame())), (True, graded)]:
+            april, may = (score("choice", at_stage(market, year, stage), year) for stage in (Stage.LISTS, Stage.OURS))
+            found["April's AUC", has_grades] = evaluate(april, market, year).university.auc or 0
+            found["seats' error in April", has_grades] = error_at_depth_reached(april, market, year)
+            found["with our decisions", has_grades] = error_at_depth_reached(may, market, year)
+    return found
+
+
+if __name__ == "__main__":
+    folders = sorted(filter(Path.is_dir, Path(sys.argv[2]).iterdir()))
+    with ProcessPoolExecutor(2) as pool:
+        table = pd.DataFrame(pool.map(measure, folders), [folder.name for folder in folders])
+    table.loc["mean"] = table.mean()
+    measures = [name for name, has_grades in table.columns if has_grades]
+    header("without grades; with them", *measures)
+    for university, found in table.iterrows():
+        row(university, *(f"{found[name, False]:.3f}; {found[name, True]:.3f}" for name in measures))
