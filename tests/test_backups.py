@@ -89,3 +89,16 @@ def test_what_the_first_release_stored_and_the_schema_now_forbids_is_mended(tmp_
     assert seatwise.evaluate("print(Upload.objects.first().options.headers)") == "{'ab': ''}"
     mended = f"print([Choice.objects.values_list('decision', 'offered').get(id=each) for each in {ids}])"
     assert seatwise.evaluate(mended) == "[('rejected', None), ('', True)]"
+
+
+def test_a_plan_of_the_first_release_opens_with_its_order_and_its_lengths(restored):
+    shown = """
+from admissions.runs.scope import Scope
+from admissions.seats.planner import Planner
+plan = Plan.objects.get()
+rows = Planner(Scope.of(User.objects.get(role="admin"), plan.department_id, plan.year)).lists(plan)[0].rows()
+in_order = list(plan.entries.order_by("place").values_list("applicant__number", flat=True))
+accepted = [row.number for row in rows if row.decision == "accepted"]
+print(len(in_order), accepted == in_order[:9], plan.regular_cut.waitlisted, plan.by_committee)
+"""
+    assert restored.evaluate(shown) == "58 True 1000 False"

@@ -16,7 +16,7 @@ class WaitlistsTable(Table):
     quota = NumberColumn(_("Quota"))
     reached = RangeColumn(_("Position that the list will reach"), css="line")
     last_year = NumberColumn(_("Last year"))
-    chance_full = NumberColumn(_("Chance of filling the quota"), css="roomy")
+    chance_full = NumberColumn(_("Chance of filling the quota"), visible=False)
     institution = Column(_("School"), visible=False)
     low = NumberColumn(_("Low end of the range"), visible=False)
     high = NumberColumn(_("High end of the range"), visible=False)
@@ -37,14 +37,11 @@ class WaitlistsTable(Table):
     def render_department(self, value: str, record: Waitlist) -> str:
         return value if record.ours else f"{record.institution} {value}"
 
-    def render_chance_full(self, value: float, record: Waitlist) -> str:
-        return formatting.chance(value)
-
 
 class ChangeColumn(NumberColumn):
     """The record's value, and after an arrow its `new_` one where that differs."""
 
-    css = "number line"
+    css = "number"
 
     def render(self, value: float | None, record: Any) -> str:
         old, new = (formatting.fixed(each, self.decimals) for each in (value, getattr(record, f"new_{self.accessor}")))
