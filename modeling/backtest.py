@@ -7,7 +7,7 @@ import pandas as pd
 from msgspec.structs import asdict, replace
 
 from modeling.frames import FrameSchema
-from modeling.market import Market, settled_offers
+from modeling.market import Market, ancestors, settled_offers
 from modeling.paper.matching import enrolled_by_level, matching_performance
 from modeling.ranks import auc, mean_rank
 from modeling.results import (
@@ -98,11 +98,13 @@ def evaluate(judged: pd.DataFrame) -> Evaluation | None:
     return Evaluation(university, departments)
 
 
-def measure_together(judged: pd.DataFrame, departments: list[int]) -> DepartmentMeasures | None:
-    """As one department, for the one that continues them."""
-    applications = judged[judged["department"].isin(departments)]
-    offers = _settled_offers(applications)
-    return _measure_department(applications, offers) if len(offers) else None
+def measure_with_ancestors(judged: pd.DataFrame, department: int, links: pd.DataFrame) -> DepartmentMeasures | None:
+    """The department's own rows or, if it made no offers that year, those of all that it continues, as one."""
+    for departments in ([department], ancestors(links, department)):
+        applications = judged[judged["department"].isin(departments)]
+        if len(offers := _settled_offers(applications)):
+            return _measure_department(applications, offers)
+    return None
 
 
 def _settled_offers(judged: pd.DataFrame) -> pd.DataFrame:
@@ -139,7 +141,14 @@ def _measure_department(applications: pd.DataFrame, offers: pd.DataFrame) -> Dep
         offers, auc=auc(score, enrolled) if has_both_outcomes else None, mp=matching_performance(by_level)
     )
     fifths = Fifths(top=share_enrolled(share_above < 1 / 5), bottom=share_enrolled(share_above > 4 / 5))
-    return DepartmentMeasures(**asdict(measures), by_level=tuple(by_level), fifths=fifths)
+    level = offers["level"].to_numpy()
+    return DepartmentMeasures(
+        **asdict(measures),
+        by_level=tuple(by_level),
+        fifths=fifths,
+        offered_by_level=tuple(enrolled_by_level(level, np.ones(len(level)))),
+        came_by_level=tuple(enrolled_by_level(level, enrolled)),
+    )
 
 
 def pooled_auc(departments: Iterable[Measures]) -> float | None:

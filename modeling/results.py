@@ -82,10 +82,15 @@ class Measures(Struct, frozen=True):
 
 
 class DepartmentMeasures(Measures, frozen=True):
-    """One department's measures. `by_level` counts the enrolled at each matching level, from 1 to 5."""
+    """One department's measures. `by_level` counts the enrolled at each matching level, from 1 to 5.
+
+    Of the offers at each level, `offered_by_level` counts those whose outcome is known and `came_by_level` those taken.
+    """
 
     by_level: LevelCounts
     fifths: Fifths
+    offered_by_level: LevelCounts = ()
+    came_by_level: LevelCounts = ()
 
 
 class UniversityMeasures(Measures, frozen=True):

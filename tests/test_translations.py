@@ -18,9 +18,10 @@ def messages(root):
 
 def test_every_message_is_translated_with_the_same_placeholders():
     for text, message in messages(ROOT).items():
-        assert message.string, text
+        english, chinese = (text[-1], message.string[0]) if message.pluralizable else (text, message.string)
+        assert chinese, text
         assert not message.fuzzy, text
-        assert set(re.findall(r"%\(\w+\)s", text)) == set(re.findall(r"%\(\w+\)s", message.string)), text
+        assert set(re.findall(r"%\(\w+\)s", english)) == set(re.findall(r"%\(\w+\)s", chinese)), text
 
 
 @pytest.mark.live

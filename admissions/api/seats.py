@@ -12,7 +12,6 @@ from admissions.api.rankings import ranking_of
 from admissions.api.schema import PAGING, Page, answers
 from admissions.core import formats
 from admissions.models import Run, Year
-from admissions.seats.calls import Call, calls_of
 from admissions.seats.dashboard import regular_and_extra
 from admissions.seats.depths import Depth, forecast_by_depth
 from admissions.seats.loading import load_intake
@@ -64,14 +63,6 @@ class Seats(YearReport):
         response = self.respond_with_page(departments)
         response.data |= formats.to_plain({"total": outlook_total(departments), "extra": extra})
         return response
-
-
-class Calls(YearReport):
-    """Whom to phone."""
-
-    @extend_schema(parameters=PAGING, responses=answers(Page[Call]))
-    def get(self, request: Request, year: int) -> Response:
-        return self.respond_with_page(calls_of(self.look_at_run(year, "calls")))
 
 
 class Results(YearReport):

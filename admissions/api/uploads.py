@@ -73,13 +73,14 @@ class UploadProgress(Struct, frozen=True):
 
 class UploadSerializer(serializers.ModelSerializer[Upload]):
     names = serializers.ListField(child=serializers.CharField())
+    undone_years = serializers.ListField(child=serializers.IntegerField())
     options = ResultField(UploadOptions)
     preview = serializers.SerializerMethodField()
     progress = serializers.SerializerMethodField()
 
     class Meta:
         model = Upload
-        fields = ("id", "state", "owner", "created_at", "names", "options", "preview", "progress")
+        fields = ("id", "state", "owner", "created_at", "names", "undone_years", "options", "preview", "progress")
 
     @extend_schema_field({"anyOf": [schema_of(ReadablePreview), EMPTY_OBJECT]})
     def get_preview(self, upload: Upload) -> object:

@@ -2,7 +2,20 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
-from admissions.api import paper, plans, rankings, rivals, rosters, runs, score_sheets, seats, uploads, waitlists
+from admissions.api import (
+    annual,
+    calls,
+    paper,
+    plans,
+    rankings,
+    rivals,
+    rosters,
+    runs,
+    score_sheets,
+    seats,
+    uploads,
+    waitlists,
+)
 
 router = SimpleRouter()
 router.register("uploads", uploads.Uploads, "api-upload")
@@ -14,6 +27,9 @@ department = [
     path("scores/remove/", score_sheets.RemoveScores.as_view(), name="api-remove-scores"),
     *in_department.urls,
     path("waitlists/", waitlists.OfDepartment.as_view(), name="api-waitlists"),
+    path("calls/", calls.OfDepartment.as_view(), name="api-call-sheet"),
+    path("calls/notes/", calls.Notes.as_view(), name="api-call-notes"),
+    path("calls/notes/<int:note_id>/", calls.NoteDetail.as_view(), name="api-call-note"),
     path("cutoffs/", plans.Cutoffs.as_view(), name="api-cutoffs"),
     path("ranking/", rankings.RankedList.as_view(), name="api-ranking"),
     path("applicants/<int:applicant_id>/", rankings.ApplicantDetail.as_view(), name="api-applicant"),
@@ -42,7 +58,8 @@ urlpatterns = [
     path("years/<year:year>/committees/", rosters.Committees.as_view(), name="api-committees"),
     path("years/<year:year>/waitlists/", waitlists.Waitlists.as_view(), name="api-year-waitlists"),
     path("years/<year:year>/another-quota/", waitlists.AnotherQuota.as_view(), name="api-another-quota"),
-    path("years/<year:year>/calls/", seats.Calls.as_view(), name="api-calls"),
+    path("years/<year:year>/calls/", calls.OfUniversity.as_view(), name="api-calls"),
     path("years/<year:year>/results/", seats.Results.as_view(), name="api-results"),
+    path("years/<year:year>/report/", annual.Report.as_view(), name="api-report"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
 ]

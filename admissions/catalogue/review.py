@@ -15,6 +15,7 @@ from admissions.accounts import audit
 from admissions.catalogue import traits
 from admissions.catalogue.links import ancestors_of, current_schools
 from admissions.catalogue.names import stem
+from admissions.core.calendar import local_year
 from admissions.core.errors import Refused
 from admissions.models import Choice, Department, Institution, Link, Place, Site, Source, Spelling
 from admissions.models.audit import Fact
@@ -200,7 +201,7 @@ class BothAreLive(Refused):
         text = _(
             "%(earlier)s and %(later)s both have applicants in %(year)s. Linked, they count as one school in every year."
         )
-        super().__init__(text % {"earlier": earlier, "later": later, "year": year})
+        super().__init__(text % {"earlier": earlier, "later": later, "year": local_year(year)})
 
 
 @transaction.atomic

@@ -19,17 +19,17 @@ TEMPLATES = {
         "year applicant name location institution department paid attended total"
         " decision position pool offered enrolled gave_up registered",
         [
-            (113, "01000001", "王○明", "臺北市", OURS, "會計學系", 1, 1, 82.5, "正取", 1),
-            (113, "01000001", "王○明", "臺北市", RIVAL, "經濟學系", None, None, None, "備取", 12),
-            (113, "01000002", "林○華", "臺中市", OURS, "會計學系", 1, 1, 51.25, "未錄取"),
+            (2024, "01000001", "王○明", "臺北市", OURS, "會計學系", 1, 1, 82.5, "正取", 1),
+            (2024, "01000001", "王○明", "臺北市", RIVAL, "經濟學系", None, None, None, "備取", 12),
+            (2024, "01000002", "林○華", "臺中市", OURS, "會計學系", 1, 1, 51.25, "未錄取"),
         ],
     ),
     "placements": Template(
-        "year applicant placement", [(113, "01000001", f"{OURS} 會計學系"), (113, "01000002", None)]
+        "year applicant placement", [(2024, "01000001", f"{OURS} 會計學系"), (2024, "01000002", None)]
     ),
     "quotas": Template(
         "year institution department pool quota waitlist last_reached",
-        [(113, OURS, "會計學系", None, 40, 80), (113, OURS, "會計學系", "原住民", 2)],
+        [(2024, OURS, "會計學系", None, 40, 80), (2024, OURS, "會計學系", "原住民", 2)],
     ),
     "programmes": Template(
         "institution department college domain subdomain city sector kind",

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
+from admissions.core.calendar import local_year
 from admissions.models.previews import AllMessages, Example, Message, Preview
 
 Level = Literal["error", "question", "conflict", "note"]
@@ -122,9 +123,9 @@ NOTES = {
     "rank_alone": _(
         "An overall rank with no decision is not stored. To plan from ranks, load them in the department's planner."
     ),
-    "not_ours": _("%(value)s people did not apply to us, and are not stored."),
+    "not_ours": _("People who did not apply to us, and are not stored: %(value)s."),
     "nameless_lists": _(
-        "%(value)s people did not apply to us. Only their lists of departments are kept, with no exam number, name or place, in place of any kept before."
+        "People who did not apply to us: %(value)s. Only their lists of departments are kept, with no exam number, name or place, in place of any kept before."
     ),
     "other_quotas": _("Quotas or depths that are kept for simulating the country's placement: %(value)s."),
     "unclear_public": _("The figures of “%(value)s” cannot be read, or differ between rows, and are left out."),
@@ -136,16 +137,22 @@ NOTES = {
     "overall_rank": _("The ranks in %(value)s run on through the wait list, so its positions are counted from here."),
     "placement_added": _("The placement in %(value)s is not on the applicant's list, and is added to it."),
     "answered": _("As you answered: %(value)s"),
-    "bare_rejected": _("%(value)s choices show no result where others do, and count as rejected."),
+    "bare_rejected": _("Choices that show no result where others do, and count as rejected: %(value)s."),
     "whole_intake": _(
         "Everybody in this file was placed with us, so it is taken as our whole intake: in the departments that it names (%(value)s), the others did not come. If it is partial, say so."
     ),
     "kept_corrections": _(
-        "%(value)s values that were corrected by hand or approved differ from these files, and are kept."
+        "Values that were corrected by hand or approved, and are kept though these files differ: %(value)s."
     ),
     "data_moved": _("The data changed after your preview. This is what the upload would do now."),
 }
 TEXTS = ERRORS | QUESTIONS | CONFLICTS | NOTES
+ABOUT_A_YEAR = ("other_year", "anonymous_year", "stated_year")
+
+
+def _text_of(code: str, value: object) -> str:
+    is_year = code in ABOUT_A_YEAR and str(value).isdecimal()  # an erasure may have blanked it
+    return TEXTS[code] % {"value": local_year(int(str(value))) if is_year else value}
 
 
 class Problem(Exception):
@@ -160,7 +167,7 @@ class Problem(Exception):
     @property
     def text(self) -> str:
         """The message in the current language."""
-        return TEXTS[self.code] % {"value": self.value}
+        return _text_of(self.code, self.value)
 
 
 class ReadableExample(Struct, frozen=True):
@@ -218,7 +225,7 @@ def _readable_example(code: str, example: Example) -> ReadableExample:
         row=example.row,
         value=example.value,
         where=_where(example),
-        text=TEXTS[code] % {"value": value_on_one_line},
+        text=_text_of(code, value_on_one_line),
     )
 
 

@@ -11,7 +11,7 @@ from admissions.imports.merge.by_hand import keep_corrections
 from admissions.imports.merge.changes import YearChange
 from admissions.imports.merge.year_data import YearData, load_year, numbers_of
 from admissions.imports.write import write_year
-from admissions.models import Choice, Country, Quota, Run, Site, Undo, Year
+from admissions.models import Choice, Country, Quota, Run, Site, Undo, Upload, Year
 from admissions.models.countries import CountryRecord
 
 
@@ -25,6 +25,7 @@ def undo(year: int, upload_id: int, actor: str) -> None:
                 raise Refused(_("Only the latest upload of a year can be undone."))
             _restore(year, snapshots.thaw(bytes(latest.snapshot)), latest.country)
             latest.delete()
+            Upload.objects.filter(id=upload_id).update(undone_years=sorted([*latest.upload.undone_years, year]))
             _forget_year_if_empty(year)
             audit.record(actor, audit.Action.UNDID, year=year, upload=latest.upload)
     except IntegrityError as error:

@@ -12,6 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from admissions.core.calendar import local_year
 from admissions.core.errors import Refused
 from admissions.core.faults import DISK_FULL, is_disk_full
 from admissions.imports.messages import Problem
@@ -112,4 +113,4 @@ def finished_runs(year: int, run_id: int | None) -> list[Run]:
     runs = Run.objects.filter(year=year, state=Run.State.FINISHED).order_by("-id")
     if found := list(runs if run_id is None else runs.filter(id=run_id)):
         return found
-    raise Refused(_("%(year)s has no finished run, or not that one. Train it first.") % {"year": year})
+    raise Refused(_("%(year)s has no finished run, or not that one. Train it first.") % {"year": local_year(year)})

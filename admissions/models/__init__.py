@@ -1,5 +1,6 @@
 from admissions.models.applicants import Applicant, Choice, Decision, Quota, Spelling, Year
 from admissions.models.audit import AuditEntry
+from admissions.models.calls import CallBudget, CallNote
 from admissions.models.campus import CampusIdentity
 from admissions.models.catalogue import Department, DepartmentCode, Institution, Link, Place, Source
 from admissions.models.countries import Country, Simulation
@@ -15,6 +16,8 @@ __all__ = [
     "Answer",
     "Applicant",
     "AuditEntry",
+    "CallBudget",
+    "CallNote",
     "CampusIdentity",
     "Choice",
     "Country",

@@ -95,9 +95,12 @@ class Applicant(Correctable):
 
     @staticmethod
     def matching(search: str, path: str = "") -> Q:
-        """Those with `search` in their exam number or name. From another model, `path` leads here: "applicant__"."""
-        half_width = unicodedata.normalize("NFKC", search)
-        return Q(**{f"{path}number__icontains": half_width}) | Q(**{f"{path}name__icontains": search})
+        """Those with every word of `search` in their exam number or name. From another model, `path` leads here: "applicant__"."""
+        matches = Q()
+        for word in search.split():
+            half_width = unicodedata.normalize("NFKC", word)
+            matches &= Q(**{f"{path}number__icontains": half_width}) | Q(**{f"{path}name__icontains": word})
+        return matches
 
 
 class Choice(Correctable):

@@ -44,6 +44,7 @@ class AuditEntry(models.Model):
         APPROVED = "approved", _("Approved a list")
         RETURNED = "returned", _("Returned a list")
         REOPENED = "reopened", _("Reopened a list")
+        CALLED = "called", _("Noted a call")
         ERASED = "erased", _("Erased")
         DELETED = "deleted", _("Deleted")
         RESTORED = "restored", _("Restored")

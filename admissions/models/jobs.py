@@ -16,6 +16,7 @@ class Job(models.Model):
         SOLVE = "solve"
         FINISH = "finish"
         DIGEST = "digest"
+        REPLAY = "replay"
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")  # for the other jobs of its run

@@ -31,12 +31,16 @@ class RunInputs(Struct, frozen=True):
 
 
 class RankingSummary(Struct, frozen=True):
-    """The department's back-test and, from the published method's report, the few values that lists need."""
+    """The department's back-test and, from the published method's report, the few values that lists need.
+
+    `replays` are by year, and are added after the run: the same as the back-test, for the other past years.
+    """
 
     mp: float | None = None
     combination: str | None = None
     flat: bool | None = None
     backtest: DepartmentMeasures | None = None
+    replays: dict[int, DepartmentMeasures] = {}
 
 
 class OutcomeReport(Struct, frozen=True):

@@ -46,6 +46,7 @@ class Run(models.Model):
     lead = models.TextField(choices=Method, blank=True)
     backtest: ResultField[dict[str, UniversityMeasures]] = ResultField(dict[str, UniversityMeasures], default=dict)
     published = models.BooleanField(default=False)
+    is_fully_replayed = models.BooleanField(default=False)  # see runs/replays.py
 
     class Meta:
         constraints = [

@@ -27,6 +27,7 @@ class Upload(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     state = models.TextField(choices=State, default=State.CHECKING)
     names = models.JSONField(default=list)  # of the files, which are deleted once the upload is closed
+    undone_years = models.JSONField(default=list)
     options: ResultField[UploadOptions] = ResultField(UploadOptions, quotes_files=True, default=dict)
     preview: ResultField[Preview | None] = ResultField(Preview, optional=True, quotes_files=True, default=dict)
 

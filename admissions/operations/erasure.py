@@ -11,7 +11,19 @@ from admissions.accounts import audit
 from admissions.catalogue.names import key
 from admissions.core.errors import Refused
 from admissions.imports import uploads
-from admissions.models import Answer, Applicant, HeaderAlias, Memo, ProblemRows, Roster, Site, Undo, Upload, Year
+from admissions.models import (
+    Answer,
+    Applicant,
+    CallNote,
+    HeaderAlias,
+    Memo,
+    ProblemRows,
+    Roster,
+    Site,
+    Undo,
+    Upload,
+    Year,
+)
 from admissions.models.previews import Example, Preview, SheetSummary
 from admissions.runs.known import known_of
 from admissions.seats.plans import shorten_plans_by
@@ -22,7 +34,7 @@ BLANKED = "…"
 
 @transaction.atomic
 def erase(applicant: Applicant, actor: str) -> None:
-    """Their choices, scores and places in plans and rosters go too, and the log no longer says who was viewed."""
+    """Their choices, scores, notes of calls and places in plans and rosters go too, and the log no longer says who was viewed."""
     _forget_copies(applicant.year, Traces([applicant.number, applicant.name]), whole_year=False)
     shorten_plans_by(applicant)
     applicant.delete()
@@ -42,6 +54,7 @@ def strip_year(year: int, actor: str) -> None:
     people = bulk.read(applicants, "id", "year", "number", "location", "corrected")
     new_numbers = [f"X{place:07}" for place in range(1, len(people) + 1)]
     bulk.update(Applicant, people.sort_values("number").assign(name="", high_school="", grades="", number=new_numbers))
+    CallNote.objects.filter(year=year).delete()
     Year.objects.filter(year=year).update(anonymous=True)
     Site.advance()
     audit.record(actor, audit.Action.ERASED, "names", year=year)

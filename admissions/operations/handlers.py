@@ -21,6 +21,7 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.SOLVE: Handler("admissions.runs.steps.solve.solve", "admissions.runs.control.fail_piece"),
     Job.Kind.FINISH: Handler("admissions.runs.steps.finish.finish", "admissions.runs.control.fail_run"),
     Job.Kind.DIGEST: Handler("admissions.reports.digest.digest", "admissions.jobs.queue.fail"),
+    Job.Kind.REPLAY: Handler("admissions.runs.replays.replay_past_years", "admissions.jobs.queue.fail"),
 }
 
 

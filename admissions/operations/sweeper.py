@@ -1,7 +1,6 @@
 """Rescue the work that a lost worker or message left behind, and give idle workers something useful to do."""
 
 from django.db import transaction
-from django.db.models import Q
 
 from admissions.core.code import code_digest
 from admissions.imports import uploads
@@ -32,9 +31,19 @@ def _rescue_silent_jobs() -> None:
 
 
 def refresh_reports_when_idle() -> None:
-    """Have the slow reports worked out once the code, the data or what is published has changed."""
-    published = Run.objects.filter(published=True).order_by("id").values_list("id", flat=True)
-    fingerprint = str([code_digest(), Site.get().revision, *published])
-    busy_or_done = Q(state__in=Job.OPEN) | Q(kind=Job.Kind.DIGEST, fingerprint=fingerprint)
-    if not Job.objects.filter(busy_or_done).exists():
-        queue.enqueue(Job.Kind.DIGEST, fingerprint=fingerprint)
+    """Have the slow reports worked out once the code, the data or what is published has changed, and then the replays."""
+    if Job.objects.filter(state__in=Job.OPEN).exists():
+        return
+    published = list(
+        Run.objects.filter(published=True).order_by("-year").values_list("id", "year", "is_fully_replayed")
+    )
+    wanted: list[tuple[str, int | None, list[int]]] = [
+        (Job.Kind.DIGEST, None, [Site.get().revision, *(run_id for run_id, _year, _is_replayed in published)])
+    ]
+    wanted += [(Job.Kind.REPLAY, year, [run_id]) for run_id, year, is_replayed in published if not is_replayed]
+    for kind, year, made_from in wanted:
+        fingerprint = str([code_digest(), *made_from])
+        # One that failed is not tried again with the same code and data.
+        if not Job.objects.filter(kind=kind, fingerprint=fingerprint).exists():
+            queue.enqueue(kind, year=year, fingerprint=fingerprint)
+            return

@@ -1,4 +1,4 @@
-"""The numbers in plain words: how far to trust a list, and why an applicant's probability is what it is."""
+"""Why an applicant's probability is what it is, in plain words."""
 
 from typing import NamedTuple
 
@@ -9,10 +9,7 @@ from msgspec import Struct
 
 from admissions.catalogue.labels import full_names
 from admissions.models import Score
-from modeling.results import DepartmentMeasures, Topic
-
-FEWEST_OFFERS = 20
-LEAST_AUC = 0.55  # below this, a department's few offers cannot tell a ranking from chance
+from modeling.results import Topic
 
 
 class Wording(NamedTuple):
@@ -67,21 +64,6 @@ class ReadableExplanation(Struct, frozen=True):
 
     reasons: tuple[ReadableReason, ...]
     elsewhere: tuple[NamedDestination, ...]
-
-
-def trust_sentence(backtest: DepartmentMeasures | None, year: int | None) -> str:
-    """From the department's back-test, which replayed `year`."""
-    if backtest is None or backtest.offers < FEWEST_OFFERS:
-        return _("Your department has too little history to test this ranking on, so treat it with care.")
-    top_share, bottom_share = backtest.fifths.top, backtest.fifths.bottom
-    if (backtest.auc or 0) >= LEAST_AUC and top_share is not None and bottom_share is not None:
-        top, bottom = round(10 * top_share), round(10 * bottom_share)
-        if top > bottom:
-            text = _(
-                "Replayed on %(year)s: of those offered a seat, %(top)s in 10 of the top fifth enrolled, and %(bottom)s in 10 of the bottom fifth."
-            )
-            return text % {"year": year, "top": top, "bottom": bottom}
-    return _("Replayed on %(year)s, this ranking did no better than chance for your department.") % {"year": year}
 
 
 def explain_score(score: Score | None) -> ReadableExplanation | None:

@@ -12,6 +12,7 @@ from admissions.models import Choice, Quota, Ranking, Run, Spelling
 from admissions.models.steps import AFTER_PLACEMENT, BEFORE_DECISION
 from admissions.reports.ranked_list import by_department_name
 from admissions.runs.scope import Scope
+from admissions.seats.calls.sheets import YearCalls
 from admissions.seats.cutting import CutList, steps_of
 from admissions.seats.dashboard import regular_and_extra
 from admissions.seats.depths import forecast_by_depth
@@ -78,6 +79,19 @@ CUTOFFS = FrameSchema(
     {"department": str, "pool": str, "cutoff": float, "accepted": int, "waitlisted": int}
     | {"expected": float, "low": int, "high": int, "chance_full": float}
 )
+CALLS = FrameSchema(
+    {"department": str, "applicant": str, "probability": float, "rival": str}
+    | {"name": str, "decision": str, "position": "Int64", "pool": str, "heard": str}
+)
+
+
+def export_calls(run: Run) -> pd.DataFrame:
+    names = own_names_as_spelt(run.year)
+    rows = [
+        formats.to_plain(call) | {"department": names[call.department_id], "heard": call.heard}
+        for call in YearCalls(run.year, run).about_offers
+    ]
+    return CALLS.conform(pd.DataFrame(rows, columns=CALLS.columns))
 
 
 def export_rankings(rankings: Iterable[Ranking]) -> pd.DataFrame:

@@ -1,8 +1,8 @@
-"""How deep a list went last year, and the forecast at each depth of a department's loaded list."""
+"""How deep a list went, and the forecast at each depth of a department's loaded list."""
 
 from collections.abc import Sequence
 
-from django.db.models import Max
+from django.db.models import Count, Max, Q
 from msgspec import Struct
 
 from admissions.catalogue.names import key, school_key
@@ -37,19 +37,23 @@ def forecast_by_depth(intake: Intake) -> list[Depth]:
     ]
 
 
-def last_years_depths(departments: Sequence[Department], year: int) -> dict[tuple[int, str], int]:
+def depths_reached(departments: Sequence[Department], year: int) -> dict[tuple[int, str], int]:
     """By department id and pool: as the office gave it, else the last of those placed if all are known, else the public one."""
     depths = {}
-    if departments and (public := Country.record_of(year - 1).departments):
+    if departments and (public := Country.record_of(year).departments):
         ours = departments[0].institution.key
         by_key = {key(each.name): each.last_reached for each in public if school_key(each.school) == ours}
         depths = {(each.id, ""): by_key.get(each.key) for each in departments}
-    placed = Choice.objects.filter(
-        department__in=departments, year=year - 1, enrolled=True, decision=Decision.WAITLISTED
+    placed = Choice.objects.filter(department__in=departments, year=year, enrolled=True).values_list(
+        "department", "pool"
     )
-    if last_placed := placed.exclude(position=None).values_list("department", "pool").annotate(Max("position")):
-        known = known_of(year - 1).by_list
-        depths |= {(each, pool): depth for each, pool, depth in last_placed if known[each, pool].placed}
-    quotas = Quota.in_force().filter(department__in=departments, year=year - 1).exclude(last_reached=None)
+    is_waiting = Q(decision=Decision.WAITLISTED)
+    without_place = Count("id", filter=Q(decision="") | (is_waiting & Q(position=None)))
+    if lists := placed.annotate(last=Max("position", filter=is_waiting), without_place=without_place):
+        known = known_of(year).by_list
+        depths |= {
+            (each, pool): last or 0 for each, pool, last, unplaced in lists if known[each, pool].placed and not unplaced
+        }
+    quotas = Quota.in_force().filter(department__in=departments, year=year).exclude(last_reached=None)
     depths |= {(quota.department_id, quota.pool): quota.last_reached for quota in quotas}
     return {which: depth for which, depth in depths.items() if depth is not None}

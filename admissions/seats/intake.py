@@ -18,10 +18,9 @@ from modeling.seats.order import chances_anywhere, chances_at_ranks, offer_order
 from modeling.seats.quota import seats_to_fill
 
 CURVE = ["curve_level", "curve_slope", "curve_bend"]
-# What a ranking says of an applicant. `rival_id` is the department that they are likeliest to go to instead, and
-# `propensity` how likely they are to be listed, against the department's other applicants.
+# What a ranking says of an applicant. `propensity` is how likely they are to be listed, against the department's others.
 PREDICTIONS = FrameSchema(
-    {"department_id": int, "applicant_id": int, "probability": float, "level": float, "rival_id": float}
+    {"department_id": int, "applicant_id": int, "probability": float, "level": float}
     | dict.fromkeys(["propensity", *CURVE], float)
 )
 # An entry on one list, with its steps as they are now. A list of offers is some of these rows, in order.

@@ -9,7 +9,7 @@ from admissions.models import Choice, Department, Quota, Ranking, Run, Score
 from admissions.models.steps import TURNS_UP
 from admissions.seats.intake import APPLICATIONS, CURVE, PREDICTIONS, Intake
 from admissions.storage import bulk
-from modeling.results import EVEN_PROPENSITY, Curve, Explanation
+from modeling.results import EVEN_PROPENSITY, Curve
 
 LEAST_PROBABILITY = 1e-9  # keeps log-odds finite
 
@@ -91,16 +91,11 @@ def _read_predictions(rankings: list[Ranking]) -> pd.DataFrame:
     fields = "ranking__department", "applicant", "probability", "level", "detail"
     for *scored, probability, level, explanation in scores.values_list(*fields):
         curve = explanation.curve if explanation else _flat_curve(probability)
-        rival_id = _likeliest_rival(explanation) if explanation else None
         propensity = explanation.propensity if explanation else EVEN_PROPENSITY
-        rows.append((*scored, probability, level, rival_id, propensity, curve.level, curve.slope, curve.bend))
+        rows.append((*scored, probability, level, propensity, curve.level, curve.slope, curve.bend))
     return PREDICTIONS.conform(pd.DataFrame(rows, columns=PREDICTIONS.columns))
 
 
 def _flat_curve(probability: float) -> Curve:
     """For a method that gives the same probability at every place in the order."""
     return Curve(logit(min(max(probability, LEAST_PROBABILITY), 1 - LEAST_PROBABILITY)), slope=0, bend=0)
-
-
-def _likeliest_rival(explanation: Explanation) -> int | None:
-    return next((place.department_id for place in explanation.elsewhere if place.department_id), None)

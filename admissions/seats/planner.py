@@ -10,7 +10,7 @@ from admissions.models import Method, Plan, Site
 from admissions.models.plans import Draft, ListSummary, Order, OrderBasis
 from admissions.runs.scope import Scope
 from admissions.seats.cutting import CutList, PlanForecast, PlanRow, cut_lists
-from admissions.seats.depths import last_years_depths
+from admissions.seats.depths import depths_reached
 from admissions.seats.intake import Intake
 from admissions.seats.loading import load_intakes_of
 from admissions.seats.merit_lists import LeftOut, MeritList, merit_list
@@ -93,7 +93,7 @@ class Planner:
     def lists_in(self, order: Order) -> list[MeritList]:
         ranking = self.scope.ranking
         ranked = dict(ranking.scores.values_list("applicant", "probability")) if ranking else {}
-        depths = last_years_depths([self.scope.department], self.scope.year)
+        depths = depths_reached([self.scope.department], self.scope.year - 1)
         return [
             replace(merit_list(each, order, ranked), last_depth=depths.get((each.department.id, each.pool)))
             for each in self.intakes

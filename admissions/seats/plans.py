@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from admissions.accounts import audit
 from admissions.accounts.audit import Action
+from admissions.core.calendar import local_minute
 from admissions.core.errors import Refused
 from admissions.imports.messages import Problem
 from admissions.models import Applicant, Plan, PlanEntry, Roster, Site
@@ -29,7 +30,7 @@ class SavedMeanwhile(Refused):
         text = _(
             "%(author)s saved this plan at %(time)s, after you opened it. Save yours as a new plan, then compare the two."
         )
-        super().__init__(text % {"author": plan.author, "time": f"{timezone.localtime(plan.saved_at):%Y-%m-%d %H:%M}"})
+        super().__init__(text % {"author": plan.author, "time": local_minute(plan.saved_at)})
 
 
 def lock_for_change(scope: Scope) -> None:
@@ -101,7 +102,7 @@ def _check_order(planner: Planner, order: Order) -> None:
         raise NotAnApplicant(gone[0])
     fewest = max(min(regular.seats() if regular.quota else 1, len(regular.numbers)), 1)
     if len(ordered) < fewest:
-        raise Refused(_("Put at least %(number)s applicants in order before you save.") % {"number": fewest})
+        raise Refused(_("Before you save, put more applicants in order: at least %(number)s.") % {"number": fewest})
 
 
 @transaction.atomic

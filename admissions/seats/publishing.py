@@ -28,7 +28,8 @@ def _publishable(run: Run, accept_failures: bool) -> Run:
     if finished is None:
         raise Refused(_("Only a finished run can be published."))
     if not accept_failures and (warning := failure_warning(finished)):
-        raise Refused(f"{warning} {_('Start a new run, or confirm that this one is to be published as it is.')}")
+        advice = _("Start a new run, or confirm that this one is to be published as it is.")
+        raise Refused(f"{warning} {advice}")
     return finished
 
 

@@ -10,7 +10,7 @@ from admissions.models import Run, Simulation
 from admissions.models.countries import Waitlist
 from admissions.runs.known import known_of
 from admissions.seats.dashboard import DECIMALS, remembered_report
-from admissions.seats.depths import last_years_depths
+from admissions.seats.depths import depths_reached
 from admissions.seats.intake import Intake
 from admissions.seats.outlook import ExpectedList, expected_lists
 from modeling.pieces import unpack
@@ -53,7 +53,7 @@ def _work_out_our_own(year: int, intakes: list[Intake]) -> list[Waitlist]:
     lists = [
         each for each in expected_lists(year, intakes, known_of(year)) if not each.intake.pool and each.forecast.quota
     ]
-    depths = last_years_depths([each.intake.department for each in lists], year)
+    depths = depths_reached([each.intake.department for each in lists], year - 1)
     rows = [_waitlist(each, depths.get((each.intake.department.id, ""))) for each in lists]
     return sorted(rows, key=lambda row: row.department)
 

@@ -27,16 +27,24 @@ def remembered_part(
     key: str, part: str, made_from: object, work: Callable[[], Mapping[str, Result]], shape: type[Result]
 ) -> Result | None:
     """One of the results that `work` returns together. They are stored apart, so that a page reads only its own."""
+    return remembered_parts(key, made_from, work, shape, only=part).get(part)
+
+
+def remembered_parts(
+    key: str, made_from: object, work: Callable[[], Mapping[str, Result]], shape: type[Result], only: str | None = None
+) -> Mapping[str, Result]:
+    """All of them, or at least the one that is `only` wanted."""
     stamp = f"{code_digest()} {made_from}"
-    stored = dict(Memo.objects.filter(key=key, stamp=stamp, part__in=[COMPLETE, part]).values_list("part", "value"))
-    if COMPLETE in stored:
-        return formats.from_plain(stored[part], shape) if part in stored else None
+    memos = Memo.objects.filter(key=key, stamp=stamp)
+    stored = dict((memos if only is None else memos.filter(part__in=[COMPLETE, only])).values_list("part", "value"))
+    if stored.pop(COMPLETE, False):
+        return {part: formats.from_plain(value, shape) for part, value in stored.items()}
     revision = Site.get().revision
     results = work()
     values = {COMPLETE: True} | {name: formats.to_plain(result) for name, result in results.items()}
     with skipped_if_disk_full("a report, which will be worked out again"):
         _store([Memo(key=key, part=name, stamp=stamp, value=value) for name, value in values.items()], revision)
-    return results.get(part)
+    return results
 
 
 @transaction.atomic

@@ -33,11 +33,11 @@ def cost(said: PlanForecast) -> str:
     lost = said.most_seats - said.seats
     if lost < NEXT_TO_NOTHING:
         text = _(
-            "With a wait list of %(length)s, about %(seats)s of your %(quota)s seats will fill, and a longer one would add next to nothing."
+            "With a wait list of %(length)s, you will fill about %(seats)s of your quota of %(quota)s, and a longer one would add next to nothing."
         )
     else:
         text = _(
-            "With a wait list of %(length)s, about %(seats)s of your %(quota)s seats will fill: %(lost)s fewer than if you listed everybody."
+            "With a wait list of %(length)s, you will fill about %(seats)s of your quota of %(quota)s: %(lost)s fewer than if you listed everybody."
         )
     return text % {
         "length": said.waitlisted,
@@ -51,7 +51,7 @@ def suggestion(planned: CutList, said: PlanForecast) -> str:
     assert planned.forecast is not None
     if said.shortest_waitlist is None:
         text = _(
-            "No cut-off is enough to be %(certainty)s in 100 sure. Even with everybody listed, the chance of filling the quota is %(chance)s, and you can expect %(empty)s seats to stay empty."
+            "No cut-off is enough to be %(certainty)s in 100 sure. Even with everybody listed, the chance of filling the quota is %(chance)s, and you can expect a shortfall of %(empty)s."
         )
     elif said.suggested_cutoff is None:
         text = _(

@@ -6,11 +6,14 @@ import pandas as pd
 from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 
+from admissions.core.calendar import ROC_EPOCH, is_chinese
+from admissions.models import Decision, Source
 from admissions.reports import spreadsheets
 from admissions.web.wording import column_label
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel garbles Chinese
+CODED_COLUMNS = {"decision": Decision.choices, "field_source": Source.choices}
 
 
 def download(name: str, extension: str, sheets: Mapping[str, pd.DataFrame], note: object = "") -> HttpResponse:
@@ -37,5 +40,11 @@ def _attached(response: HttpResponse, name: str, extension: str) -> HttpResponse
 
 
 def fit_to_upload(table: pd.DataFrame) -> pd.DataFrame:
-    """A frame in one of the importer's layouts, with headers that both people and the importer understand."""
+    """A frame in one of the importer's layouts, with headers and values that both people and the importer understand."""
+    if is_chinese():
+        for name, choices in CODED_COLUMNS.items():
+            if name in table:
+                table = table.assign(**{name: table[name].replace({code: str(label) for code, label in choices})})
+        if "year" in table:
+            table = table.assign(year=table["year"] - ROC_EPOCH)
     return table.rename(columns=column_label)

@@ -8,19 +8,23 @@ from django.utils.translation import gettext as _
 from plotly.graph_objects import Figure
 
 from admissions.catalogue.taiwan import SUBDOMAINS
-from admissions.models import Decision, Run
+from admissions.core import calendar
+from admissions.models import CallNote, Decision, Run, Upload
 from admissions.models.previews import Understood
 from admissions.web import wording
 from modeling.results import DepartmentStage
 
 NOTHING = "–"
-ROC_EPOCH = 1911
 YES_OR_NO_COLUMNS = ("paid", "attended", "offered", "enrolled", "gave_up", "registered")
 
 register = template.Library()
 register.filter("term", wording.term)
 register.filter("column_name", wording.column_label)
 register.filter("method_name", wording.method_label)
+register.filter("day", calendar.local_day)
+register.filter("minute", calendar.local_minute)
+register.filter("year_number", calendar.local_year)
+register.filter("year_numbers", calendar.local_years)
 
 
 @register.filter
@@ -64,7 +68,16 @@ def points(effect: float) -> str:
 
 @register.filter("year")
 def year_name(year: int) -> str:
-    return _("%(year)s (ROC %(roc)s)") % {"year": year, "roc": int(year) - ROC_EPOCH}
+    """In English it has both numbers, since the office's files have either."""
+    roc = int(year) - calendar.ROC_EPOCH
+    if calendar.is_chinese():
+        return _("Year %(year)s") % {"year": roc}
+    return _("%(year)s (ROC %(roc)s)") % {"year": year, "roc": roc}
+
+
+@register.filter
+def heard_name(heard: str) -> str:
+    return str(CallNote.Heard(heard).label)
 
 
 @register.filter
@@ -151,6 +164,20 @@ def decision(value: str, position: int | None = None, pool: str = "") -> str:
 def run_state(run: Run, is_stale: bool) -> str:
     state = tag(_("Published"), "done") if run.published else tag(run.get_state_display(), run.state)
     return format_html("{} {}", state, tag(_("Made on older data"), "waitlisted") if is_stale else "")
+
+
+@register.simple_tag
+def upload_state(upload: Upload) -> str:
+    if upload.undone_years:
+        return tag(_("Undone for %(years)s") % {"years": calendar.local_years(upload.undone_years)})
+    return tag(upload.get_state_display(), upload.state)
+
+
+@register.simple_tag(takes_context=True)
+def page_link(context: template.RequestContext, parameter: str, number: int) -> str:
+    query = context.request.GET.copy()
+    query[parameter or "page"] = str(number)
+    return f"?{query.urlencode()}"
 
 
 @register.simple_tag

@@ -5,13 +5,16 @@ from django.views.i18n import set_language
 
 from admissions.web.views import (
     account,
+    annual,
     backtest,
+    calls,
     campus,
     catalogue,
     corrections,
     dashboard,
     data,
     health,
+    manual,
     oversight,
     paper,
     people,
@@ -50,6 +53,7 @@ department = [
     path("rosters/<int:roster_id>/roster.xlsx", rosters.signed_list, {"workbook": True}, name="signed-list-workbook"),
     path("rosters/<int:roster_id>/notice/", rosters.notice, name="notice"),
     path("rosters/<int:roster_id>/notice.xlsx", rosters.notice, {"workbook": True}, name="notice-workbook"),
+    path("calls/", calls.of_department, name="call-sheet"),
     path("rivals/", rivals.of_department, name="rivals"),
     path("rivals.<slug:extension>", rivals.of_department, name="rivals-download"),
 ]
@@ -67,8 +71,10 @@ year = [
     path("waitlists/", waitlists.waitlists, name="waitlists"),
     path("waitlists.<slug:extension>", waitlists.waitlists, name="waitlists-download"),
     path("committees/", rosters.progress, name="committees"),
-    path("calls/", dashboard.calls, name="calls"),
-    path("calls.<slug:extension>", dashboard.calls, name="calls-download"),
+    path("calls/", calls.of_university, name="calls"),
+    path("calls.<slug:extension>", calls.of_university, name="calls-download"),
+    path("report/", annual.report, name="report"),
+    path("report.xlsx", annual.workbook, name="report-workbook"),
     path("results/", dashboard.results, name="results"),
     path("results.<slug:extension>", dashboard.results, name="results-download"),
 ]
@@ -85,6 +91,8 @@ run = [
 urlpatterns = [
     path("", rankings.home, name="home"),
     path("about/", rankings.about, name="about"),
+    path("manual/", manual.start, name="manual"),
+    path("manual/<slug:name>/", manual.page, name="manual-page"),
     path("departments/<int:department_id>/<year:year>/", include(department)),
     path("years/<year:year>/", include(year)),
     path("data/", data.data, name="data"),

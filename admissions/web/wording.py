@@ -106,6 +106,8 @@ AUDIT_SUBJECTS = {
     "scores": _("Score sheet"),
     "seats": _("Seats"),
     "calls": _("Call list"),
+    "call": _("Note of a call"),
+    "report": _("Annual report"),
     "results": _("Results"),
     "ranking": _("Ranking"),
     "rankings": _("Ranking"),

@@ -10,6 +10,7 @@ MAY_COLUMNS = ["paid", "attended", "total", "decision", "position", "pool"]
 SCORE_SHEET_COLUMNS = ["paid", "attended", "total", "pool"]
 JUNE_COLUMNS = ["offered", "enrolled", "gave_up", "registered"]
 SEEN_ONLY_AT_HOME = ["paid", "attended", "total", "gave_up", "registered"]
+HIGH_SCHOOLS = ["立青禾高中", "立望海高中", "立文林高中"]
 TRUTH_COLUMNS = ["year", "applicant", "institution", "department", "pool", "standing", "would"]
 
 
@@ -56,6 +57,11 @@ class Files:
         self.quotas.to_csv(folder / "quotas.csv", index=False)
         self.programmes.to_csv(folder / "programmes.csv", index=False)
 
+    def with_high_schools(self) -> "Files":
+        """Each city has a few, and an applicant's follows from their exam number."""
+        school = (self.choices["applicant"].astype(int) % len(HIGH_SCHOOLS)).map(dict(enumerate(HIGH_SCHOOLS)))
+        return replace(self, choices=self.choices.assign(high_school=self.choices["location"] + school))
+
     def until(self, year: int) -> "Files":
         choices, quotas = (frame[frame["year"] <= year] for frame in (self.choices, self.quotas))
         return replace(self, choices=choices, quotas=quotas)
@@ -72,12 +78,14 @@ class Files:
         """The same, with the last year as it stands in April: lists and quotas only."""
         return self.with_scores([])
 
-    def with_scores(self, departments: list[str]) -> "Files":
-        """As in April, but for these departments of ours, whose score sheets are in."""
+    def with_scores(self, departments: list[str], with_payments: bool = False) -> "Files":
+        """As in April, but for these departments of ours, whose score sheets are in. The others may know who has paid."""
         files = self._without_in_last_year(MAY_COLUMNS + JUNE_COLUMNS, ["waitlist", "last_reached"])
         choices = files.choices
         is_scored = choices["institution"].isin(self.quotas["institution"]) & choices["department"].isin(departments)
         choices.loc[is_scored, SCORE_SHEET_COLUMNS] = self.choices.loc[is_scored, SCORE_SHEET_COLUMNS]
+        if with_payments:
+            choices["paid"] = self.choices["paid"]
         is_second_entry = (choices["year"] == choices["year"].max()) & choices.duplicated(CHOICE_COLUMNS) & ~is_scored
         return replace(files, choices=choices[~is_second_entry])
 

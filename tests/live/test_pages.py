@@ -54,7 +54,7 @@ def test_a_member_gets_by_with_the_keyboard_and_can_switch_language(trained, new
     tab_to_and_enter("中文")
     expect(page.get_by_role("heading", level=1)).to_contain_text("115 學年度")
     tab_to_and_enter(page.locator("table.ranking tbody a").first.inner_text())
-    expect(page.get_by_text("志願清單", exact=True)).to_be_visible()
+    expect(page.get_by_text("通過篩選校系", exact=True)).to_be_visible()
 
 
 def test_standard_errors_appear_on_the_workings_page_when_asked_for(trained, new_page):

@@ -49,6 +49,8 @@ def addresses(department: int, year: int) -> dict[str, str]:
         "applicant_id": Choice.objects.filter(department=department, year=year).earliest("id").applicant_id,
         "plan_id": plan.id,
         "number": 1,
+        "note_id": 1,
+        "name": "office",
         "roster_id": scope.rosters.first().id,
         "sheet_id": scope.score_sheets.first().id,
         "run_id": run,

@@ -106,7 +106,7 @@ class Site:
         return self.get(run)
 
     def retried_jobs(self):
-        code = "print(Job.objects.filter(attempts__gt=1).exclude(kind='digest').count())"
+        code = "print(Job.objects.filter(attempts__gt=1).exclude(kind__in=['digest', 'replay']).count())"
         return int(self.seatwise.evaluate(code))
 
     def assert_published_is_up(self):

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from admissions.catalogue import taiwan
 from admissions.catalogue.names import key
+from admissions.core.calendar import ROC_EPOCH
 from admissions.imports import limits
 from admissions.imports.messages import Problem
 
@@ -38,7 +39,6 @@ COUNT_LIMIT = 10**9
 ONE_OR_ZERO = re.compile(r"^([01])(?:[.,]0+)?(?:E\+?0+)?$", re.IGNORECASE)
 
 ROC_YEARS = range(80, 190)
-ROC_YEAR_ZERO = 1911
 GREGORIAN_YEARS = range(1990, 2101)
 WORDS_AROUND_YEAR = re.compile(r"^(?:民國|西元|ROC|AY)|(?:學年度?|年度?)$", re.IGNORECASE)
 YEAR_IN_NAME = re.compile(r"(?<![\d])(?:199\d|20\d\d|1[0-3]\d|9\d(?=學年))(?![\d])")
@@ -168,7 +168,7 @@ def year(cell: str) -> int:
     except Problem:
         written = None
     if written is not None and written in ROC_YEARS:
-        return written + ROC_YEAR_ZERO
+        return written + ROC_EPOCH
     if written is not None and written in GREGORIAN_YEARS:
         return written
     raise Problem("bad_year", cell)

@@ -63,7 +63,7 @@ COLUMNS = {
     "department": Column(
         _("Department"),
         "學系 學系名稱 科系 科系名稱 系所 系所名稱 系名 系組 系組名稱 學系組 校系 校系名稱 志願 志願校系 報考學系 報考校系 申請校系 "
-        "志願清單 志願列表 所有志願 校系清單 departmentname dept programme program major? choice choices choicelist",
+        "通過篩選校系 志願清單 志願列表 所有志願 校系清單 departmentname dept programme program major? choice choices choicelist",
     ),
     "code": Column(_("Department code"), "校系代碼 校系碼 departmentcode"),
     "paid": Column(_("Paid"), "已繳費 繳費 是否繳費 繳費狀態 繳費情形 haspaid payment"),
@@ -83,7 +83,7 @@ COLUMNS = {
     "pool_decision": Column(_("Decision for an extra quota"), ""),
     "pool_position": Column(_("Position for an extra quota"), ""),
     "pool": Column(_("Extra quota"), "外加名額 名額類別 外加類別 extraquota"),
-    "offered": Column(_("Offered a seat"), "是否獲得名額 獲得名額 是否遞補 offeredaseat"),
+    "offered": Column(_("Offered a seat"), "正取或遞補到 是否獲得名額 獲得名額 是否遞補 offeredaseat"),
     "enrolled": Column(
         _("Enrolled"),
         "是否就讀 就讀 是否入學 是否分發 分發結果 獲分發 enroled enrolment enrollment",

@@ -27,14 +27,15 @@ class Command(serve.Command):
     def prepare(self, options: dict[str, Any]) -> None:
         if not Run.objects.filter(year=YEAR, published=True).exists():
             self.say(_("Simulating five years of a synthetic university."))
-            files = synthetic.simulate(synthetic.Size().scaled(options["applicants"], options["departments"]), YEAR)
+            size = synthetic.Size().scaled(options["applicants"], options["departments"])
+            files = synthetic.simulate(size, YEAR).with_high_schools()
             # The earlier year goes through April and May too, so that Results has something to set beside the facts.
             last_year = files.until(YEAR - 1)
             names = sorted(files.quotas["department"].unique(), reverse=True)
             for year, stage in [
                 (YEAR - 1, last_year.undecided()),
                 (YEAR - 1, last_year.unplaced()),
-                (YEAR, files.with_scores(names[1::2])),
+                (YEAR, files.with_scores(names[1::2], with_payments=True)),
             ]:
                 with tempfile.TemporaryDirectory() as folder:
                     stage.since(year - 1 if Year.objects.exists() else 0).write(Path(folder))

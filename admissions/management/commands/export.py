@@ -23,7 +23,8 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.description = _("Write CSV, from the published run or else the newest finished one.")
         parser.add_argument(
-            "what", choices=["rankings", "forecast", "cutoffs", "waitlists", "seats", "results", "choices", "quotas"]
+            "what",
+            choices=["rankings", "forecast", "cutoffs", "waitlists", "seats", "calls", "results", "choices", "quotas"],
         )
         parser.add_argument("--method", choices=[method.value for method in TRAINABLE])
         parser.add_argument("--all", action="store_true", help=_("with waitlists: every rival too"))
@@ -50,8 +51,8 @@ class Command(base.Command):
                 raise Refused(Job.Error.NO_APPLICANTS.label)
             return exports.export_results(year) if what == "results" else exports.export_quotas(year)
         run = max(base.finished_runs(year, run_id), key=lambda run: (run.published, method in run.methods))
-        if what == "seats" and method not in (None, run.lead):
-            raise Refused(_("Seats rests on the method that committees see first. Leave out --method."))
+        if what in ("seats", "calls") and method not in (None, run.lead):
+            raise Refused(_("This export rests on the method that committees see first. Leave out --method."))
         if what == "cutoffs" and method is None and Method.CHOICE in run.methods:
             method = Method.CHOICE  # as in the planner
         self.announce_source(run, method or run.lead)
@@ -65,6 +66,10 @@ class Command(base.Command):
             return exports.export_waitlists(run, with_rivals)
         if what == "seats":
             return exports.export_seats(run)
+        if what == "calls":
+            if (calls := exports.export_calls(run)).empty:
+                self.say(_("There is nobody to phone about a seat before the decisions, or after the placements."))
+            return calls
         rankings = rankings_to_show(run, method or run.lead)
         if what == "rankings":
             return exports.export_rankings(rankings)
@@ -80,11 +85,14 @@ class Command(base.Command):
             counts = {"name": row.department_name, "scored": row.scored, "total": row.still_in}
             if not has_scores(row.scored, row.still_in):
                 self.say(
-                    _("%(name)s is left out: only %(scored)s of its %(total)s applicants have a total score.") % counts
+                    _(
+                        "%(name)s is left out, since too few of its applicants have a total score: %(scored)s of %(total)s."
+                    )
+                    % counts
                 )
             elif row.scored < row.still_in:
                 self.say(
-                    _("%(name)s: only the %(scored)s of its %(total)s applicants who have a total score are counted.")
+                    _("%(name)s: only the applicants who have a total score are counted, %(scored)s of %(total)s.")
                     % counts
                 )
 

@@ -8,6 +8,7 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from admissions.catalogue.names import key
+from admissions.core.calendar import local_year
 from admissions.core.errors import Refused
 from admissions.imports import uploads
 from admissions.imports.messages import LEVEL_LABELS, ReadableMessage, spell_out
@@ -212,14 +213,14 @@ class Command(base.Command):
 
     def say_what_is_not_counted(self, summary: YearSummary) -> None:
         if summary.skipped:
-            text = _("%(y)s: %(total)s applicants have conflicts, and are not counted above.")
-            self.say(text % {"y": summary.year, "total": summary.skipped})
+            text = _("Applicants of %(y)s who have conflicts, and are not counted above: %(total)s.")
+            self.say(text % {"y": local_year(summary.year), "total": summary.skipped})
         absent = summary.absent
         if absent.choices or absent.applicants:
             text = _(
-                "%(y)s: stored but not in these files are %(choices)s choices of these applicants, and %(applicants)s other applicants. They are kept unless you choose to remove them."
+                "Stored for %(y)s but not in these files: choices of these applicants (%(choices)s), and other applicants (%(applicants)s). They are kept unless you choose to remove them."
             )
-            values = {"y": summary.year, "choices": absent.choices, "applicants": absent.applicants}
+            values = {"y": local_year(summary.year), "choices": absent.choices, "applicants": absent.applicants}
             self.say(text % values + " (--remove lists, --remove year)")
 
 

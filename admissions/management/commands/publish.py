@@ -4,6 +4,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from admissions.accounts import audit
+from admissions.core.calendar import local_year
 from admissions.core.errors import Refused
 from admissions.management import base
 from admissions.runs.progress import failure_warning
@@ -22,7 +23,8 @@ class Command(base.Command):
         run = base.finished_runs(options["year"], options["run"])[0]
         if warning := failure_warning(run):
             if not options["accept_failures"]:
-                raise Refused(f"{warning} {_('Train again, or publish it as it is with --accept-failures.')}")
+                advice = _("Train again, or publish it as it is with --accept-failures.")
+                raise Refused(f"{warning} {advice}")
             self.say(warning)
         publishing.publish(run, audit.COMMAND_LINE, accept_failures=options["accept_failures"])
-        self.say(_("Published run %(id)s of %(year)s.") % {"id": run.id, "year": run.year})
+        self.say(_("Published run %(id)s of %(year)s.") % {"id": run.id, "year": local_year(run.year)})

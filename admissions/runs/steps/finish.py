@@ -13,7 +13,6 @@ from admissions.models import Job, JobData, Ranking, Run, Score
 from admissions.runs.control import completing_step, run_of
 from admissions.storage import bulk
 from modeling import backtest
-from modeling.market import ancestors
 from modeling.pieces import unpack
 from modeling.results import Evaluation
 
@@ -33,9 +32,9 @@ def finish(job: Job) -> None:
     with completing_step(job):
         for ranking in rankings:
             if evaluation := evaluations.get(ranking.method):
-                measures = evaluation.departments.get(ranking.department_id)
-                if measures is None and (predecessors := ancestors(links, ranking.department_id)):
-                    measures = backtest.measure_together(replays[ranking.method], predecessors)
+                measures = evaluation.departments.get(ranking.department_id) or backtest.measure_with_ancestors(
+                    replays[ranking.method], ranking.department_id, links
+                )
                 summary = replace(ranking.summary, backtest=measures)
                 Ranking.objects.filter(id=ranking.id).update(summary=summary)
         Run.objects.filter(id=run.id).update(

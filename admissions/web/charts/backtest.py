@@ -2,13 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
+import pandas as pd
 from django.utils.translation import gettext as _
-from plotly.graph_objects import Figure
+from plotly.graph_objects import Figure, bar
 
+from admissions.core.calendar import local_year
+from admissions.reports.trust import Trust
 from admissions.web.charts import style
+from admissions.web.formatting import NOTHING
 from admissions.web.wording import method_label
 from modeling.paper.matching import LEVELS
 from modeling.results import LevelCounts, LocationMeasures, Measures
+from modeling.rivals import win_rate_interval
 
 FEWEST_IN_BIN = 5
 MOST_LOCATIONS = 30
@@ -24,8 +29,29 @@ def by_level(series: Mapping[str, LevelCounts]) -> Figure:
     return style.figure(traces, levels, style.y_axis(_("Applicants")), legend=True)
 
 
-def enrolled_by_level(by_year: Mapping[int | None, LevelCounts]) -> Figure:
-    return by_level({_("Enrolled in %(year)s") % {"year": year}: counts for year, counts in by_year.items()})
+def enrolled_by_level(by_year: Mapping[int, LevelCounts]) -> Figure:
+    return by_level(
+        {_("Enrolled in %(year)s") % {"year": local_year(year)}: counts for year, counts in by_year.items()}
+    )
+
+
+def came_by_level(trust: Trust) -> Figure:
+    """The very figures of the sentence on trust, for all five levels, each with its 90% interval."""
+    came, offered = pd.Series(trust.came), pd.Series(trust.offered)
+    shares, (lows, highs) = (came / offered).fillna(0), win_rate_interval(came, offered - came)
+    spans = bar.ErrorY(
+        array=(highs - shares).fillna(0).tolist(),
+        arrayminus=(shares - lows).fillna(0).tolist(),
+        symmetric=False,
+        color=style.GREY,
+    )
+    labels = [
+        f"<b>{level}</b><br>{f'{took / had:.0%}' if had else NOTHING}<br>{took}/{had}"
+        for level, took, had in zip(LEVELS, trust.came, trust.offered, strict=True)
+    ]
+    levels = style.x_axis(_("Matching level"), tickvals=LEVELS, ticktext=labels, tickangle=0)
+    trace = style.bars(LEVELS, shares, error_y=spans, hoverinfo="skip")
+    return style.figure([trace], levels, style.share_y_axis(_("Share of the offered who came"), range=[0, 1.02]))
 
 
 def calibration(by_method: Mapping[str, Measures]) -> Figure:
@@ -44,7 +70,7 @@ def by_location(locations: Sequence[LocationMeasures]) -> Figure:
     largest = sorted(locations, key=lambda place: -place.offers)[:MOST_LOCATIONS]
     names = [f"{place.location} ({place.offers})" for place in largest]
     traces = [
-        style.row_bars([place.forecast for place in largest], names, _("Forecast"), style=0),
-        style.row_bars([place.observed for place in largest], names, _("Share who enrolled"), style=1),
+        style.row_bars([place.forecast for place in largest], _("Forecast"), style=0),
+        style.row_bars([place.observed for place in largest], _("Share who enrolled"), style=1),
     ]
-    return style.named_rows(traces, style.share_x_axis(), len(largest), row_height=36)
+    return style.named_rows(names, traces, style.share_x_axis(), thickness=22)

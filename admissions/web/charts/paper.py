@@ -6,6 +6,7 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 from django.utils.translation import gettext as _
 
+from admissions.core.calendar import local_year
 from admissions.reports.paper import VariantComparison
 from admissions.web.charts import style
 from admissions.web.wording import TRENDS, method_label, term
@@ -22,14 +23,14 @@ def roc(winners: Sequence[Winner]) -> go.Figure:
 
 
 def weights(winners: Sequence[Winner]) -> go.Figure:
-    trace = style.row_bars([winner.weight for winner in winners], [term(winner.metric) for winner in winners])
-    return style.named_rows([trace], style.x_axis(_("Weight in PC1")), len(winners))
+    trace = style.row_bars([winner.weight for winner in winners])
+    return style.named_rows([term(winner.metric) for winner in winners], [trace], style.x_axis(_("Weight in PC1")))
 
 
 def coefficients(winner: Winner) -> go.Figure:
     terms = winner.coefficients
-    trace = style.row_bars([each.value for each in terms], [term(each.term) for each in terms])
-    return style.named_rows([trace], style.x_axis(_("Coefficient")), len(terms))
+    trace = style.row_bars([each.value for each in terms])
+    return style.named_rows([term(each.term) for each in terms], [trace], style.x_axis(_("Coefficient")))
 
 
 class Performance(NamedTuple):
@@ -50,37 +51,36 @@ def _performances_by_year(variant: VariantComparison, scored_year: int) -> dict[
 
 def performances(variants: Sequence[VariantComparison], scored_year: int) -> go.Figure:
     """Figure 3: the spread of the departments' MP, for each variant and year."""
-    boxes = []
+    boxes: list[go.Box] = []
+    names = []
     for variant in variants:
         for index, (year, departments) in enumerate(_performances_by_year(variant, scored_year).items()):
             box = go.Box(
                 x=[each.mp for each in departments],
-                y=[f"{method_label(variant.method)} {year}"] * len(departments),
+                y0=len(boxes),
+                width=0.4,
                 text=[style.safe(each.department) for each in departments],
-                name=str(year),
+                name=str(local_year(year)),
                 orientation="h",
                 marker=go.box.Marker(color=style.COLOURS[index]),
                 showlegend=False,
             )
             boxes.append(box)
+            names.append(f"{method_label(variant.method)} {local_year(year)}")
     x = style.x_axis(_("Matching performance (MP)"), rangemode="tozero")
-    return style.figure(boxes, x, style.y_axis(type="category", categoryorder="category descending"), height=380)
+    return style.named_rows(names, boxes, x, thickness=24)
 
 
 def trends(variant: VariantComparison, scored_year: int) -> go.Figure:
     """Figure 5: each department's MP in both years, labelled with its trend."""
-    traces = [
-        style.row_bars(
-            [each.mp for each in departments],
-            [each.department for each in departments],
-            str(year),
-            index,
-            text=[str(TRENDS[each.trend]) for each in departments],
-            textposition="outside",
-            cliponaxis=False,
+    names, traces = [row.name for row in variant.departments], []
+    for index, (year, departments) in enumerate(_performances_by_year(variant, scored_year).items()):
+        by_name = {each.department: each for each in departments}
+        rows = [by_name.get(name) for name in names]
+        texts = [str(TRENDS[row.trend]) if row else "" for row in rows]
+        mps = [row.mp if row else None for row in rows]
+        traces.append(
+            style.row_bars(mps, str(local_year(year)), index, text=texts, textposition="outside", cliponaxis=False)
         )
-        for index, (year, departments) in enumerate(_performances_by_year(variant, scored_year).items())
-    ]
     x = style.x_axis(_("Matching performance (MP)"))
-    rows = len(variant.departments)
-    return style.named_rows(traces, x, rows, row_height=20 * len(traces), legend=True, right_margin=70)
+    return style.named_rows(names, traces, x, thickness=16 * len(traces), legend=True, right_margin=70)

@@ -87,10 +87,9 @@ def against_fact(results: Sequence[DepartmentResult]) -> go.Figure:
         [forecast.expected for forecast in last],
         [forecast.low for forecast in last],
         [forecast.high for forecast in last],
-        names,
         _("Forecast, with its 90-in-100 range"),
     )
     diamonds = go.scatter.Marker(symbol="diamond", color=style.AMBER, size=10)
     placed = [result.placed for result in results]
-    facts = style.line(placed, map(style.safe, names), _("Placed"), mode="markers", marker=diamonds)
-    return style.named_rows([forecasts, facts], style.x_axis(_("Applicants")), len(results))
+    facts = style.line(placed, range(len(placed)), _("Placed"), mode="markers", marker=diamonds, hoverinfo="x")
+    return style.named_rows(names, [forecasts, facts], style.x_axis(_("Applicants")))

@@ -1,5 +1,6 @@
 """The look that all charts share."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
@@ -14,6 +15,8 @@ SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star"]
 PATTERNS = ["", "/", ".", "x"]
 HEIGHT = 320
 MARGIN = 10
+LETTERS_ON_A_LINE = 42
+LINE_HEIGHT, ROW_GAP, AXIS_HEIGHT = 17, 8, 65  # pixels
 
 
 def safe(text: object) -> str:
@@ -72,10 +75,39 @@ def figure(
     return go.Figure(list(traces), layout)
 
 
-def named_rows(traces: Sequence[Any], x: go.layout.XAxis, rows: int, row_height: int = 24, **options: Any) -> go.Figure:
-    """Horizontal marks with a name for each row, the first at the top."""
-    names = y_axis(type="category", autorange="reversed", dtick=1)
-    return figure(traces, x, names, height=max(220, 110 + row_height * rows), **options)
+def wrapped(text: object) -> list[str]:
+    """In lines that fit a phone, on which a Chinese character is twice as wide as a letter."""
+    text = str(text)
+    return [safe(each) for each in textwrap.wrap(text, LETTERS_ON_A_LINE // (1 if text.isascii() else 2))] or [""]
+
+
+def named_rows(
+    names: Iterable[object], traces: Sequence[Any], x: go.layout.XAxis, thickness: int = 12, **options: Any
+) -> go.Figure:
+    """Horizontal marks at 0, 1, 2... from the top, `thickness` pixels high. Each row's name stands above it, where there is room."""
+    labels = list(map(wrapped, names))
+    label_height = LINE_HEIGHT * max(map(len, labels), default=1)
+    row_height = label_height + thickness + ROW_GAP
+    half_mark = thickness / 2 / row_height  # in rows
+    names_trace = go.Scatter(
+        x=[0] * len(labels),
+        y=[row - half_mark for row in range(len(labels))],
+        text=["<br>".join(lines) for lines in labels],
+        xaxis="x2",
+        mode="text",
+        textposition="top right",
+        textfont=go.scatter.Textfont(size=12),
+        cliponaxis=False,
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    rows = go.layout.YAxis(visible=False, fixedrange=True, range=[len(labels) - 1 + 2 * half_mark, 2 * half_mark - 1])
+    legend_height = 2 * LINE_HEIGHT * sum(trace.showlegend is not False for trace in traces[1:])
+    height = AXIS_HEIGHT + legend_height + row_height * len(labels)
+    chart = figure([*traces, names_trace], x, rows, height=height, **options)
+    chart.layout.xaxis2 = go.layout.XAxis(overlaying="x", visible=False, fixedrange=True, range=[0, 1])
+    chart.layout.bargap = 1 - 2 * half_mark
+    return chart
 
 
 def line(x: Iterable[Any], y: Iterable[Any], name: str = "", style: int = 0, **options: Any) -> go.Scatter:
@@ -93,22 +125,18 @@ def bars(x: Iterable[Any], y: Iterable[Any], name: str = "", style: int = 0, **o
     return go.Bar(x=list(x), y=list(y), name=name, marker=marker, **options)
 
 
-def row_bars(
-    values: Iterable[float], names: Iterable[object], name: str = "", style: int = 0, **options: Any
-) -> go.Bar:
-    return bars(values, map(safe, names), name, style, orientation="h", **options)
+def row_bars(values: Sequence[float | None], name: str = "", style: int = 0, **options: Any) -> go.Bar:
+    return bars(values, range(len(values)), name, style, orientation="h", hoverinfo="x", **options)
 
 
-def row_intervals(
-    values: Sequence[float], lows: Iterable[float], highs: Iterable[float], names: Iterable[object], name: str = ""
-) -> go.Scatter:
+def row_intervals(values: Sequence[float], lows: Iterable[float], highs: Iterable[float], name: str = "") -> go.Scatter:
     spans = go.scatter.ErrorX(
         array=[high - value for value, high in zip(values, highs, strict=True)],
         arrayminus=[value - low for value, low in zip(values, lows, strict=True)],
         symmetric=False,
         color=TEAL,
     )
-    return line(values, map(safe, names), name, mode="markers", error_x=spans)
+    return line(values, range(len(values)), name, mode="markers", error_x=spans, hoverinfo="x")
 
 
 def diagonal() -> go.Scatter:
@@ -117,5 +145,5 @@ def diagonal() -> go.Scatter:
 
 def load_plotly() -> None:
     """Plotly imports each of its classes at its first use, which would otherwise hold up some visitor."""
-    traces = [row_intervals([0], [0], [0], [""]), bars([0], [0]), go.Box(marker=go.box.Marker())]
-    figure(traces, x_axis(), y_axis(), shapes=[go.layout.Shape(line=go.layout.shape.Line())]).to_dict()
+    traces = [row_intervals([0], [0], [0]), bars([0], [0], error_y=go.bar.ErrorY()), go.Box(marker=go.box.Marker())]
+    named_rows([""], traces, x_axis(), shapes=[go.layout.Shape(line=go.layout.shape.Line())]).to_dict()

@@ -13,13 +13,13 @@ import django_tables2 as tables
 import pandas as pd
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 from django_tables2.columns import BoundColumn
 
+from admissions.core.calendar import local_minute, local_year
 from admissions.models import Decision
 from admissions.web import formatting
 from admissions.web.formatting import NOTHING
@@ -48,9 +48,11 @@ class Table(tables.Table):
         for name, value in context.items():
             setattr(self, name, value)
 
-    def paged(self, request: HttpRequest, size: int = PAGE_SIZE) -> "Table":
+    def paged(self, request: HttpRequest, size: int = PAGE_SIZE, parameter: str = "page") -> "Table":
+        """A second table on a page needs a `parameter` of its own."""
+        self.page_parameter = parameter
         self.paginate(per_page=size)
-        self.page = self.paginator.get_page(request.GET.get("page"))
+        self.page = self.paginator.get_page(request.GET.get(parameter))
         return self
 
     def records(self) -> Any:
@@ -186,8 +188,8 @@ class LabelColumn(Column):
 class DecisionColumn(LabelColumn):
     """On the page it has the record's position too, and its extra quota and outcome if it has those."""
 
-    def __init__(self, export_as_code: bool = False, **options: Any) -> None:
-        super().__init__(_("Decision"), labels={} if export_as_code else dict(Decision.choices), **options)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(_("Decision"), labels=dict(Decision.choices), **options)
 
     def render(self, value: str, record: Any) -> str:
         decision = formatting.decision(value, record.position, getattr(record, "pool", ""))
@@ -216,15 +218,28 @@ class ApplicantColumn(Column):
 
 
 class TimeColumn(Column):
-    def __init__(self, *args: Any, pattern: str = "%Y-%m-%d %H:%M", **options: Any) -> None:
+    css = "time"
+
+    def __init__(self, *args: Any, in_words: Callable[[datetime], str] = local_minute, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.pattern = pattern
+        self.in_words = in_words
 
     def render(self, value: datetime | None, record: Any) -> str:
-        return timezone.localtime(value).strftime(self.pattern) if value else NOTHING
+        return self.in_words(value) if value else NOTHING
 
     def value(self, value: datetime | None, record: Any) -> str:
         return self.render(value, record)
+
+
+class YearColumn(Column):
+    def __init__(self) -> None:
+        super().__init__(_("Year"))
+
+    def render(self, value: int, record: Any) -> str:
+        return formatting.year_name(value)
+
+    def value(self, value: int, record: Any) -> int:
+        return local_year(value)
 
 
 class ActorColumn(Column):

@@ -68,7 +68,7 @@ class UploadsTable(Table):
         return truncatechars(", ".join(value), LONGEST_FILE_NAMES)
 
     def render_state(self, value: str, record: Upload) -> str:
-        return tag(record.get_state_display(), value)
+        return formatting.upload_state(record)
 
 
 class ApplicantsTable(Table):

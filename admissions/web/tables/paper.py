@@ -8,6 +8,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from admissions.core.calendar import local_year
 from admissions.models import Method
 from admissions.reports.paper import VariantComparison
 from admissions.web import formatting
@@ -26,7 +27,7 @@ class DesignTable(Table):
     target = LabelColumn(_("Target"), labels=TERMS)
 
     def render_years(self, value: tuple[int, ...], record: Design) -> str:
-        return "+".join(map(str, value))
+        return "+".join(str(local_year(year)) for year in value)
 
     def render_location(self, value: bool, record: Design) -> str:
         return str(yesno(value))

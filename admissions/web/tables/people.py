@@ -7,6 +7,7 @@ from django.template.defaultfilters import truncatechars
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from admissions.core.calendar import local_day, local_second, local_year
 from admissions.models import AuditEntry, Decision, Department, Method, Role, User
 from admissions.models.audit import Fact
 from admissions.web import formatting
@@ -31,7 +32,7 @@ class PeopleTable(Table):
     name = Column(_("Name"))
     role = LabelColumn(_("Role"), labels=dict(Role.choices))
     departments = Column(_("Departments"))
-    last_login = TimeColumn(_("Last signed in"), pattern="%Y-%m-%d", css="roomy")
+    last_login = TimeColumn(_("Last signed in"), in_words=local_day, css="roomy")
 
     class Meta:
         attrs = {"class": "stacked"}
@@ -62,7 +63,7 @@ class LinksTable(Table):
 class AuditTable(Table):
     reset_text = _("Show everything")
 
-    at = TimeColumn(_("When"), pattern="%Y-%m-%d %H:%M:%S")
+    at = TimeColumn(_("When"), in_words=local_second)
     actor = ActorColumn(_("Who"))
     action = LabelColumn(_("Action"), labels=dict(AuditEntry.Action.choices))
     subject = Column(_("What"))
@@ -72,7 +73,12 @@ class AuditTable(Table):
         empty_text = _("Nothing matches.")
 
     def render_subject(self, value: str, record: AuditEntry) -> str:
-        about = [record.year, record.department, AUDIT_SUBJECTS.get(value, value), record.person]
+        about = [
+            record.year and local_year(record.year),
+            record.department,
+            AUDIT_SUBJECTS.get(value, value),
+            record.person,
+        ]
         if record.applicant:
             about.append(record.applicant.number)
         if record.upload:

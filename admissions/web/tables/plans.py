@@ -43,7 +43,7 @@ class PlanTable(Table):
     place = NumberColumn(_("Order of merit"), css="roomy")
     applicant = ApplicantColumn()
     total = TotalColumn()
-    decision = DecisionColumn(export_as_code=True)
+    decision = DecisionColumn()
     probability = ChanceColumn(_("Enrolment probability"), css="wide")
     reached = NumberColumn(_("Chance that the list gets to them"))
     name = Column(_("Name"), visible=False)
@@ -144,7 +144,7 @@ class ProgressTable(Table):
     department = Column(_("Department"), "department_name", linkify=link_to_department("planner"), css="unit")
     stage = Column(_("State"))
     scored = NumberColumn(_("With a total score"), css="line")
-    changed_at = TimeColumn(_("When"), pattern="%m-%d %H:%M", css="line")
+    changed_at = TimeColumn(_("When"))
 
     def render_stage(self, value: str, record: CommitteeProgress) -> str:
         tag = formatting.tag(COMMITTEE_STAGES[value], value)

@@ -5,11 +5,19 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from admissions.models import Applicant, Choice
+from admissions.models import Applicant, Choice, Method
 from admissions.reports import exports
 from admissions.reports.ranked_list import RankedApplicant, ranked_applicants, sort_scores
 from admissions.web import formatting
-from admissions.web.tables.base import ApplicantColumn, ChanceColumn, Column, DecisionColumn, NumberColumn, Table
+from admissions.web.tables.base import (
+    ApplicantColumn,
+    ChanceColumn,
+    Column,
+    DecisionColumn,
+    LabelColumn,
+    NumberColumn,
+    Table,
+)
 from modeling.ranks import DECIMALS
 
 
@@ -22,19 +30,15 @@ class RankingColumns(Table):
     matching_level = Column(_("Matching level"), "level")
     decision = DecisionColumn(orderable=True)
     department = Column(_("Department"), "department_name", visible=False)
-    score = NumberColumn(_("Score"), export_decimals=DECIMALS, visible=False)
-    method = Column(_("Method"), visible=False)
+    score = NumberColumn(
+        _("Model's value, which sets the order (no exam score)"), export_decimals=DECIMALS, visible=False
+    )
+    method = LabelColumn(_("Method"), labels=dict(Method.choices), visible=False)
     name = Column(_("Name"), visible=False)
     position = Column(_("Position"), visible=False)
     pool = Column(_("Extra quota"), visible=False)
 
     export_sequence = exports.RANKINGS.columns
-
-
-class RunRankingsTable(RankingColumns):
-    """Every department of a run, for the office to work on."""
-
-    decision = DecisionColumn(export_as_code=True)
 
 
 class RankingTable(RankingColumns):

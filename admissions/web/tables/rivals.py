@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from admissions.reports.rivals import Rival, RivalCounts
 from admissions.web.formatting import aside, percent
-from admissions.web.tables.base import Column, NumberColumn, PercentColumn, Table
+from admissions.web.tables.base import Column, NumberColumn, PercentColumn, Table, YearColumn
 
 COUNTS = ("shared", "share", "won", "lost", "win_rate")
 
@@ -23,7 +23,7 @@ class ContestsColumn(NumberColumn):
 class RivalCountsTable(Table):
     CONTESTS = ("won", "lost", "win_rate")
 
-    rival = Column(_("Rival"), "name")
+    rival = Column(_("Rival"), "name", css="long")
     shared = NumberColumn(_("Shared applicants"))
     share = PercentColumn(_("Share of our applicants"), visible=False)
     won = ContestsColumn(_("Chose us"))
@@ -32,10 +32,16 @@ class RivalCountsTable(Table):
 
 
 class RivalsTable(RivalCountsTable):
+    shared = NumberColumn(_("Shared applicants, this year"))
+    won = ContestsColumn(_("Chose us, all years"))
+    lost = ContestsColumn(_("Chose them, all years"))
     low = PercentColumn(_("Low end of the range"), visible=False)
     high = PercentColumn(_("High end of the range"), visible=False)
 
     export_sequence = ("rival", *COUNTS, "low", "high")
+
+    class Meta:
+        sequence = ("rival", "shared", "won", "lost", "...")
 
     def render_win_rate(self, value: float | None, record: Rival) -> str:
         interval = "" if value is None else f"({percent(record.low)}–{percent(record.high)})"
@@ -43,6 +49,6 @@ class RivalsTable(RivalCountsTable):
 
 
 class RivalYearsTable(RivalCountsTable):
-    year = Column(_("Year"))
+    year = YearColumn()
 
     export_sequence = ("rival", "year", *COUNTS)

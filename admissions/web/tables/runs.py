@@ -16,6 +16,7 @@ from admissions.web.tables.base import (
     NumberColumn,
     Table,
     TimeColumn,
+    YearColumn,
     link_to,
     link_to_department,
 )
@@ -27,17 +28,17 @@ class RunsTable(Table):
     revisions: Revisions
 
     run = Column(_("Run"), "id", linkify=link_to("run"))
-    year = Column(_("Year"))
+    year = YearColumn()
     created_at = TimeColumn(_("When"))
     owner = ActorColumn(_("Who"))
     lead = LabelColumn(_("Shown first"), labels=dict(Method.choices))
     state = Column(_("State"))
 
+    class Meta:
+        attrs = {"class": "stacked"}
+
     def render_run(self, value: int, record: Run) -> str:
         return gettext("Run %(id)s") % {"id": value}
-
-    def render_year(self, value: int, record: Run) -> str:
-        return formatting.year_name(value)
 
     def render_state(self, value: str, record: Run) -> str:
         return formatting.run_state(record, self.revisions.is_stale(record))
@@ -80,7 +81,7 @@ class DepartmentBacktest(NamedTuple):
 
 
 class MeasuresTable(Table):
-    offers = NumberColumn(_("Offers"), "measures__offers")
+    offers = NumberColumn(_("Offered a seat"), "measures__offers")
     auc = NumberColumn("AUC", "measures__auc", decimals=3)
     log_loss = NumberColumn(_("Log loss"), "measures__log_loss", decimals=3)
     baseline = NumberColumn(_("Log loss of last year's yield"), "measures__baseline_log_loss", decimals=3)

@@ -1,4 +1,4 @@
-"""The office's three reports."""
+"""The office's Seats and Results."""
 
 from typing import Any
 
@@ -7,16 +7,14 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 
-from admissions.seats.calls import Call
+from admissions.core.calendar import local_day
 from admissions.seats.dashboard import DepartmentRow
 from admissions.seats.outlook import DepartmentOutlook
 from admissions.seats.results import DatedForecast
 from admissions.web import formatting
 from admissions.web.tables.base import (
-    ApplicantColumn,
     ChanceColumn,
     Column,
-    DecisionColumn,
     LabelColumn,
     NumberColumn,
     RangeColumn,
@@ -91,25 +89,6 @@ class FilledTable(SeatsTable):
     export_sequence = ("department", "quota", "seats", "shortfall", "quota_assumed")
 
 
-class CallsTable(Table):
-    year: int
-    shows_probabilities = True
-
-    department = Column(_("Department"), "department_name")
-    applicant = ApplicantColumn()
-    decision = DecisionColumn()
-    probability = ChanceColumn(_("Enrolment probability"))
-    rival = Column(_("Likeliest rival"), export_label=_("Rival"))
-    name = Column(_("Name"), visible=False)
-    position = Column(_("Position"), visible=False)
-
-    export_sequence = ("department", "applicant", "name", "decision", "position", "probability", "rival")
-
-    def render_applicant(self, value: str, record: Call) -> str:
-        url = reverse("applicant", args=[record.department_id, self.year, record.applicant_id])
-        return ApplicantColumn.with_name(value, record, url)
-
-
 class ByLevelColumn(Column):
     css = "line"
 
@@ -130,10 +109,7 @@ class ForecastsColumn(Column):
         return format_html_join("", markup, shown) or formatting.NOTHING
 
     def value(self, value: tuple[DatedForecast, ...], record: Any) -> str:
-        return "; ".join(
-            f"{timezone.localtime(each.made_at):%Y-%m-%d}: {each.expected:.1f} ({each.low}–{each.high})"
-            for each in value
-        )
+        return "; ".join(f"{local_day(each.made_at)}: {each.expected:.1f} ({each.low}–{each.high})" for each in value)
 
 
 class ResultsTable(Table):
@@ -150,7 +126,7 @@ class ResultsTable(Table):
     accepted_mp = NumberColumn("MP", export_label=_("MP of the accepted"), decimals=2)
     enrolled_by_level = ByLevelColumn(_("Enrolled at levels 1 to 5"))
     enrolled_mp = NumberColumn("MP", export_label=_("MP of the enrolled"), decimals=2)
-    offers = NumberColumn(_("Offers"), visible=False)
+    offers = NumberColumn(_("Offered a seat"), visible=False)
     expected = NumberColumn(_("Forecast"), visible=False)
     low = NumberColumn(_("Low end of the range"), visible=False)
     high = NumberColumn(_("High end of the range"), visible=False)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.http import HttpResponse
 
 from admissions.models import Department, Method, Run
-from admissions.reports.explanations import trust_sentence
+from admissions.reports.trust import Trust, trust_sentences
 from admissions.runs.outcomes import evaluate_against_outcomes, stored_backtest
 from admissions.web.charts import backtest as charts
 from admissions.web.department import department_page, unranked_page
@@ -69,14 +69,14 @@ def trust(request: Request, department_id: int, year: int) -> HttpResponse:
         return unranked_page(request, scope, "trust")
     rankings = [scope.rankings[method] for method in Method.values if method in scope.rankings]
     by_method = {ranking.method: ranking.summary.backtest for ranking in rankings if ranking.summary.backtest}
-    replayed_year, shown = scope.run.replayed_year, scope.ranking.summary.backtest
+    record, shown = Trust.of(scope.ranking, scope.run), scope.ranking.summary.backtest
     return department_page(
         request,
         "department/trust.html",
         scope,
         "trust",
-        trust=trust_sentence(shown, replayed_year),
+        trust=trust_sentences(record),
         methods_table=MethodsTable([MethodMeasures(*each) for each in by_method.items()]),
         calibration_chart=charts.calibration({scope.ranking.method: shown} if shown else by_method),
-        levels_chart=charts.enrolled_by_level({replayed_year: shown.by_level}) if shown else None,
+        levels_chart=charts.came_by_level(record) if record else None,
     )

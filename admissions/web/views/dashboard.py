@@ -1,4 +1,4 @@
-"""The office's three reports on a year: seats, calls and results. With an `extension`, each is a download."""
+"""The office's Seats and Results, and the frame of a year's reports. With an `extension`, each is a download."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,10 +10,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from admissions.accounts import access, audit
+from admissions.core.calendar import local_year
 from admissions.models import Run, Year
 from admissions.runs.known import known_of
 from admissions.runs.staleness import is_stale
-from admissions.seats.calls import calls_of
 from admissions.seats.dashboard import regular_and_extra
 from admissions.seats.outlook import RISK_WORTH_A_WARNING, outlook_of, outlook_total
 from admissions.seats.results import results_of, results_total
@@ -22,10 +22,8 @@ from admissions.web.charts.seats import against_fact
 from admissions.web.downloads import download
 from admissions.web.guards import Request, View, for_office
 from admissions.web.tables.base import Table
-from admissions.web.tables.seats import CallsTable, FilledTable, OutlookTable, ResultsTable, StatementsTable
+from admissions.web.tables.seats import FilledTable, OutlookTable, ResultsTable, StatementsTable
 from admissions.web.wording import AUDIT_SUBJECTS, NOT_MERIT
-
-CALLS_ON_A_PAGE = 100
 
 
 def on_the_years_run(report: Callable[[Request, Run, str], HttpResponse]) -> View:
@@ -52,7 +50,7 @@ def report_download(request: Request, year: int, tab: str, extension: str, table
     """`more` are further sheets by their titles, for those that have rows."""
     title = str(AUDIT_SUBJECTS[tab])
     sheets: dict[str, pd.DataFrame] = {name: each.as_sheet() for name, each in more.items() if each.rows}
-    response = download(f"{title} {year}", extension, {title: table.as_sheet()} | sheets, NOT_MERIT)
+    response = download(f"{title} {local_year(year)}", extension, {title: table.as_sheet()} | sheets, NOT_MERIT)
     audit.record(request.user.email, audit.Action.DOWNLOADED, tab, year=year)
     return response
 
@@ -67,14 +65,6 @@ def seats(request: Request, run: Run, extension: str) -> HttpResponse:
     at_risk = sum((department.risk or 0) > RISK_WORTH_A_WARNING for department in departments)
     context = {"extra_table": extra_table, "total": outlook_total(departments), "at_risk": at_risk}
     return report_page(request, run.year, run, "seats", table, **context)
-
-
-@on_the_years_run
-def calls(request: Request, run: Run, extension: str) -> HttpResponse:
-    table = CallsTable(calls_of(run), year=run.year)
-    if extension:
-        return report_download(request, run.year, "calls", extension, table)
-    return report_page(request, run.year, run, "calls", table.paged(request, CALLS_ON_A_PAGE))
 
 
 @for_office

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from admissions.accounts import audit
+from admissions.core.calendar import local_year
 from admissions.core.errors import Refused
 from admissions.imports import uploads
 from admissions.imports.undo import undo as undo_upload
@@ -20,7 +21,7 @@ from admissions.reports.exports import export_choices
 from admissions.reports.first_day import public_files
 from admissions.reports.years import year_statuses
 from admissions.web.downloads import download, fit_to_upload
-from admissions.web.forms import refusals_shown_on, status_of
+from admissions.web.forms import YearField, refusals_shown_on, status_of
 from admissions.web.guards import Request, for_office
 from admissions.web.queries import filtered, integer_param, search_box
 from admissions.web.tables.data import ApplicantsTable, UploadsTable, YearDepartmentsTable, YearsTable
@@ -57,7 +58,7 @@ def first_day(request: Request) -> HttpResponse:
 
 
 class StripForm(forms.Form):
-    confirm = forms.CharField(required=False)
+    confirm = YearField(required=False)
 
 
 @for_office
@@ -69,7 +70,7 @@ def year(request: Request, year: int) -> HttpResponse:
     strip_form = StripForm(request.POST or None)
     if strip_form.is_valid():
         with refusals_shown_on(strip_form):
-            if strip_form.cleaned_data["confirm"] != str(year):
+            if strip_form.cleaned_data["confirm"] != year:
                 raise Refused(_("Type the year to confirm."))
             erasure.strip_year(year, request.user.email)
             return redirect("year", year)
@@ -100,7 +101,9 @@ def undo(request: Request, year: int) -> HttpResponse:
 def choices_download(request: Request, year: int) -> HttpResponse:
     """CSV only: a workbook of a whole year takes ten times as long to write."""
     get_object_or_404(Year, year=year)
-    response = download(f"choices {year}", "csv", {str(year): fit_to_upload(export_choices(year))})
+    response = download(
+        f"{_('Choice lists')} {local_year(year)}", "csv", {str(year): fit_to_upload(export_choices(year))}
+    )
     audit.record(request.user.email, audit.Action.DOWNLOADED, "choices", year=year)
     return response
 

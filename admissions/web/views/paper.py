@@ -62,6 +62,7 @@ def _winners_context(request: Request, ranking: Ranking) -> dict[str, object]:
     # A matrix's two metrics pick the same system.
     by_matrix = list({each.matrix_name: each for each in combination.winners}.values())
 
+    assert report.criteria_year is not None
     enrolled = {report.criteria_year: combination.by_level}
     outcome = None
     if winner.combination == report.combination:  # only the chosen one scored the year

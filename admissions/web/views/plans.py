@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from admissions.accounts import audit
 from admissions.accounts.audit import Action
+from admissions.core.calendar import local_year
 from admissions.models import Plan
 from admissions.reports.exports import export_plan
 from admissions.runs.scope import Scope
@@ -59,7 +60,7 @@ def _downloaded_lists(request: Request, scope: Scope, plan_id: int) -> list[CutL
 def decisions_download(request: Request, department_id: int, year: int, plan_id: int, extension: str) -> HttpResponse:
     scope = requested_scope(request, department_id, year)
     sheet = fit_to_upload(export_plan(scope, _downloaded_lists(request, scope, plan_id)))
-    return download(f"{scope.department.name} {year} #{plan_id}", extension, {_("Plan"): sheet})
+    return download(f"{scope.department.name} {local_year(year)} #{plan_id}", extension, {_("Plan"): sheet})
 
 
 @for_everyone
@@ -74,7 +75,7 @@ def forecast_download(request: Request, department_id: int, year: int, plan_id: 
         columns=[_("Wait list length"), _("Chance of filling the quota"), _("Cut-off score"), _("Extra quota")],
     )
     sheets = {_("Plan"): rows, _("Wait list length"): by_length}
-    return download(f"{scope.department.name} {year} #{plan_id}", "xlsx", sheets, NOT_MERIT)
+    return download(f"{scope.department.name} {local_year(year)} #{plan_id}", "xlsx", sheets, NOT_MERIT)
 
 
 @for_everyone

@@ -9,9 +9,11 @@ from django_tables2 import RequestConfig
 from admissions.accounts import access
 from admissions.accounts.audit import Action
 from admissions.catalogue import places
+from admissions.core.calendar import local_year
 from admissions.models import Applicant, Ranking, Spelling, Year
-from admissions.reports.explanations import explain_score, trust_sentence
+from admissions.reports.explanations import explain_score
 from admissions.reports.ranked_list import ScoreFilter, ranked_scores, search_scores
+from admissions.reports.trust import Trust, trust_sentences
 from admissions.reports.waitlists import simulated_waitlist
 from admissions.runs.scope import Scope
 from admissions.web.department import department_page, kept_query, unranked_page
@@ -74,7 +76,7 @@ def ranking(request: Request, department_id: int, year: int) -> HttpResponse:
         unscored_table=UnscoredTable(unscored, query=kept_query(request)),
         applications=scope.applicant_ids.count(),
         absent=scope.absent_ids.count(),
-        trust=trust_sentence(scope.ranking.summary.backtest, scope.run.replayed_year),
+        trust=trust_sentences(Trust.of(scope.ranking, scope.run)),
         depth=simulated_waitlist(scope),
         gap=asked_for.gap if asked_for else PIECE_FAILED,
     )
@@ -95,7 +97,9 @@ def ranking_download(request: Request, department_id: int, year: int, extension:
     if not scope.ranking:
         raise Http404
     _filters, table = _requested_list(request, scope.ranking)
-    response = download(f"{scope.department.name} {year}", extension, {_("Ranking"): table.as_sheet()}, NOT_MERIT)
+    response = download(
+        f"{scope.department.name} {local_year(year)}", extension, {_("Ranking"): table.as_sheet()}, NOT_MERIT
+    )
     scope.record(Action.DOWNLOADED, "ranking")
     return response
 

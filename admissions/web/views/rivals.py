@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
 from admissions.accounts import audit
+from admissions.core.calendar import local_year
 from admissions.models import Department, Year
 from admissions.reports.rivals import RivalsReport, rivals_report
 from admissions.reports.waitlists import department_waitlists
@@ -59,6 +60,6 @@ def _download(
     if report is None:
         raise Http404
     sheets = {_("Rivals"): RivalsTable(report.rivals).as_sheet(), _("Years"): RivalYearsTable(report.years).as_sheet()}
-    response = download(f"{_('Rivals')} {year}", extension, sheets)
+    response = download(f"{_('Rivals')} {local_year(year)}", extension, sheets)
     audit.record(request.user.email, audit.Action.DOWNLOADED, "rivals", year=year, department=department)
     return response

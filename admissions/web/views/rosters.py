@@ -7,11 +7,11 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from admissions.accounts.audit import Action, facts_of_roster
+from admissions.core.calendar import local_day
 from admissions.models import Roster, Year
 from admissions.reports.printouts import Section, to_printable_xlsx
 from admissions.reports.rosters import lists_of, notice_of
@@ -110,8 +110,7 @@ def signed_list(
 def _state_line(roster: Roster) -> str:
     if roster.state != Roster.State.APPROVED or roster.answered_at is None:
         return _("Draft, not approved")
-    day = timezone.localtime(roster.answered_at)
-    return _("Approved by %(name)s on %(date)s") % {"name": roster.answered_by, "date": f"{day:%Y-%m-%d}"}
+    return _("Approved by %(name)s on %(date)s") % {"name": roster.answered_by, "date": local_day(roster.answered_at)}
 
 
 @for_everyone

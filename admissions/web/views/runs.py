@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from admissions.accounts import access, audit
+from admissions.core.calendar import local_year
 from admissions.models import Run, Year
 from admissions.reports.ranked_list import by_department_name
 from admissions.runs import control
@@ -26,7 +27,7 @@ from admissions.web.downloads import download
 from admissions.web.formatting import year_name
 from admissions.web.forms import refusals_shown_on, status_of
 from admissions.web.guards import Request, for_admin, for_office
-from admissions.web.tables.rankings import RunRankingsTable
+from admissions.web.tables.rankings import RankingColumns
 from admissions.web.tables.runs import RunDepartmentsTable, RunsTable
 from admissions.web.wording import NOT_MERIT, column_label
 
@@ -140,7 +141,9 @@ def delete(request: Request, run_id: int) -> HttpResponse:
 @for_office
 def run_download(request: Request, run_id: int, extension: str) -> HttpResponse:
     run = finished_run(request, run_id)
-    table = RunRankingsTable(by_department_name(rankings_to_show(run, among=access.visible_rankings(request.user))))
-    response = download(f"rankings {run.year}", extension, {_("Ranking"): table.as_sheet()}, NOT_MERIT)
+    table = RankingColumns(by_department_name(rankings_to_show(run, among=access.visible_rankings(request.user))))
+    response = download(
+        f"{_('Ranking')} {local_year(run.year)}", extension, {_("Ranking"): table.as_sheet()}, NOT_MERIT
+    )
     audit.record(request.user.email, audit.Action.DOWNLOADED, "rankings", year=run.year)
     return response

@@ -19,20 +19,23 @@ from tests.support.office import load, person, synthetic_files, train
 from tests.support.pages import figures, table_rows
 
 ANYBODY = "login setup set-password language health campus-authenticate campus-callback"
-SIGNED_IN = "home about account logout api-departments api-schema"
+SIGNED_IN = "home about manual manual-page account logout api-departments api-schema"
 OUTPUTS = "standard-errors ranking-download api-ranking api-workings api-forecast"
 DEPARTMENT = f"""{OUTPUTS} ranking applicant workings trust planner compare plan plan-download plan-forecast plan-delete rivals rivals-download
     api-applicant api-rivals api-plans api-try-plan api-plan plan-restore scores score-sheet score-sheet-problems roster signed-list
     signed-list-workbook notice notice-workbook api-score-sheet-list api-score-sheet-detail api-score-sheet-confirm api-score-sheet-abandon
-    api-score-sheet-problems api-cutoffs api-plan-versions api-plan-restore api-plan-submit api-rosters api-roster api-notice api-waitlists"""
+    api-score-sheet-problems api-cutoffs api-plan-versions api-plan-restore api-plan-submit api-rosters api-roster api-notice api-waitlists
+    call-sheet api-call-sheet api-call-notes api-call-note"""
 OFFICE = """year undo anonymise quotas applicants choices-download year-rivals year-rivals-download seats calls results seats-download
     calls-download results-download data edit-applicant erase merit-first uploads upload upload-problems remembered api-upload-problems template catalogue catalogue-department places
     links runs run run-paper run-backtest run-outcome run-download api-upload-list api-upload-detail api-upload-confirm api-upload-abandon
     api-upload-undo api-run-list api-run-detail api-run-paper api-run-outcome api-year-rivals api-seats api-calls api-results
-    first-day waitlists waitlists-download api-year-waitlists api-another-quota committees remove-scores roster-answer api-committees api-remove-scores api-approve api-return api-reopen"""
+    report report-workbook api-report first-day waitlists waitlists-download api-year-waitlists api-another-quota committees remove-scores roster-answer api-committees api-remove-scores api-approve api-return api-reopen"""
 ADMIN = """publish cancel run-delete people person password-links password-links-download log api-run-publish
     api-run-cancel"""
 ACTIONS = [
+    "api-call-notes",
+    "api-call-note",
     "api-try-plan",
     "plan-delete",
     "plan-restore",

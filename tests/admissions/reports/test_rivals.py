@@ -38,7 +38,7 @@ def test_rivals_counted_on_paper(visit):
 
     page = visit(person("member", law)).get(f"/departments/{law.id}/2024/rivals/")
     assert "<b>Rival" not in page.text
-    assert figures(page)[0].data[0].y[0] == "&lt;b&gt;Rival Law"
+    assert figures(page)[0].data[-1].text[0] == "&lt;b&gt;Rival Law"
 
 
 def test_an_idle_worker_prepares_the_reports_once_for_each_change():

@@ -6,7 +6,6 @@ from admissions.models import Choice, Quota, Score, Site, Statement
 from admissions.reports.exports import export_forecast, export_results, export_seats
 from admissions.reports.ranked_list import ranked_scores
 from admissions.seats import publishing
-from admissions.seats.calls import calls_of
 from admissions.seats.outlook import outlook_of
 from modeling import synthetic
 from modeling.results import Stage
@@ -48,10 +47,6 @@ def test_the_dashboard_through_a_year(university, visit):
     assert "awaits a retrain" in client.get("/years/2026/").text
     for _double_click in range(2):
         publishing.publish(university.run, "")
-    calls = table_rows(client.get("/years/2026/calls/"))
-    assert calls
-    assert all(0.25 <= call.probability <= 0.75 for call in calls)
-    assert any("大學" in call.rival for call in calls)
 
     load({"june.csv": files.choices})
     ours = files.choices.query("institution == @synthetic.OURS and pool == ''")
@@ -68,7 +63,6 @@ def test_the_dashboard_through_a_year(university, visit):
     assert (results["placed"] + results["empty"] == results["quota"]).all()
     assert results[["first_forecast", "last_forecast"]].sum().tolist() == pytest.approx(said)
 
-    assert calls_of(university.run) == []
     assert export_seats(university.run)["risk"].isna().all()
     assert "Risk of" not in client.get("/years/2026/seats/").text
     assert "retrain" not in client.get("/years/2026/").text

@@ -1,23 +1,4 @@
-from types import SimpleNamespace
-
-import pytest
-
-from admissions.reports.explanations import trust_sentence
-from modeling.results import Fifths
 from tests.support.pages import figures, table_rows
-
-
-@pytest.mark.parametrize(
-    ("result", "words"),
-    [
-        ({"auc": 0.8, "offers": 90, "fifths": Fifths(0.68, 0.11)}, "7 in 10 of the top fifth enrolled, and 1 in 10"),
-        ({"auc": 0.52, "offers": 90, "fifths": Fifths(0.4, 0.3)}, "no better than chance"),
-        ({"auc": 0.9, "offers": 8, "fifths": Fifths(1, 0)}, "too little history"),
-        (None, "too little history"),
-    ],
-)
-def test_one_sentence_on_how_far_to_trust_a_list(result, words):
-    assert words in trust_sentence(result and SimpleNamespace(**result), 2025)
 
 
 def test_the_back_tests_winner_is_shown_first_and_a_screen_has_one_method(university, visit):

@@ -1,0 +1,113 @@
+"""Who is worth a call: somebody who could go either way between us and another school, in a department that may not fill."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+from django.db.models import Q
+from msgspec import Struct
+
+from admissions.catalogue.labels import full_names
+from admissions.models import Choice, Decision, Department, Run, Score
+from admissions.runs.known import known_of
+from admissions.seats.dashboard import DECIMALS, remembered_report
+from admissions.seats.intake import Intake
+from admissions.seats.outlook import ExpectedList, expected_lists
+from modeling.results import Destination
+
+EITHER_WAY = 0.25, 0.75
+EVEN_CHANCE = 0.5
+LEAST_RISK = 0.001  # so that the people of a list that is sure to fill are still in order
+
+
+class Prospect(Struct, frozen=True, array_like=True):
+    """One entry on one of our lists. `rival` is where they are likeliest to go instead, if the method can tell."""
+
+    department_id: int
+    applicant_id: int
+    pool: str
+    number: str
+    name: str
+    decision: str
+    position: int | None
+    probability: float | None = None
+    rival: str = ""
+
+
+def worth_a_call(run: Run) -> list[Prospect]:
+    """Each person once, under the department that has most to gain, and those with most at stake first."""
+    return remembered_report(run.year, run, Prospect, _work_out)
+
+
+def _work_out(year: int, intakes: list[Intake]) -> list[Prospect]:
+    if not any(intake.has_decided for intake in intakes):
+        return []
+    decided = [each for each in expected_lists(year, intakes, known_of(year)) if each.basis == "decisions"]
+    if not decided:
+        return []
+    offers = pd.concat(map(_likely_offers, decided), ignore_index=True)
+    offers["has_another_of_ours"] = offers.groupby("applicant_id")["department_id"].transform("nunique") > 1
+    rows = offers[offers["probability"].between(*EITHER_WAY) & offers["enrolled"].isna()]
+    rows = _with_rivals(rows, _open_destinations(year, decided))
+    rows = rows[~rows["is_between_ours"]]
+
+    # A little more liking for us moves somebody here from outside in proportion to both chances. That wins a seat
+    # only if the list would otherwise end short.
+    stake = rows["probability"] * rows["goes_outside"] * rows["reached"] * rows["risk"].clip(lower=LEAST_RISK)
+    rows = rows.assign(stake=stake).sort_values(["stake", "number"], ascending=[False, True], kind="stable")
+    rival_names = full_names(rows["rival_id"].dropna().astype(int))
+    return [
+        Prospect(
+            department_id=row.department_id,
+            applicant_id=row.applicant_id,
+            pool=row.pool,
+            number=row.number,
+            name=row.name,
+            decision=row.decision,
+            position=None if pd.isna(row.position) else int(row.position),
+            probability=round(row.probability, DECIMALS),
+            rival=rival_names.get(row.rival_id, ""),
+        )
+        for row in rows.drop_duplicates("applicant_id").itertuples()
+    ]
+
+
+def _likely_offers(expected: ExpectedList) -> pd.DataFrame:
+    """With the list's `risk` of a shortfall, and each person's own probability, which the outlook may have scaled down."""
+    offers = expected.offers.assign(
+        probability=expected.intake.decided_offers()["probability"], risk=expected.summary().risk or 0.0
+    )
+    return offers[(offers["decision"] == Decision.ACCEPTED) | (offers["reached"] >= EVEN_CHANCE)]
+
+
+def _open_destinations(year: int, lists: Sequence[ExpectedList]) -> dict[tuple[int, int], list[Destination]]:
+    """By applicant and department, likeliest first, without those that have fallen away since the run.
+
+    A method that gives no explanations has no entries.
+    """
+    is_closed = Q(decision__in=[Decision.REJECTED, Decision.WITHDRAWN]) | Q(attended=False)
+    closed = set(Choice.objects.filter(is_closed, year=year, pool="").values_list("applicant", "department"))
+    scores = Score.objects.filter(ranking__in={each.intake.ranking for each in lists}, detail__isnull=False)
+    return {
+        (applicant_id, department_id): [
+            place for place in explanation.elsewhere if (applicant_id, place.department_id) not in closed
+        ]
+        for applicant_id, department_id, explanation in scores.values_list("applicant", "ranking__department", "detail")
+    }
+
+
+def _with_rivals(rows: pd.DataFrame, destinations: dict[tuple[int, int], list[Destination]]) -> pd.DataFrame:
+    """Adds the likeliest `rival_id`, whether the contest `is_between_ours`, and the chance that the person `goes_outside`."""
+    our_ids = set(Department.objects.filter(institution__ours=True).values_list("id", flat=True))
+    rival_ids, are_between_ours, chances_outside = [], [], []
+    for row in rows.itertuples():
+        places = destinations.get((row.applicant_id, row.department_id))
+        rival_id = next((place.department_id for place in places or () if place.department_id), None)
+        stays_with_us = sum(place.probability for place in places or () if place.department_id in our_ids)
+        rival_ids.append(rival_id)
+        are_between_ours.append(row.has_another_of_ours if places is None else rival_id in our_ids)
+        chances_outside.append(max(1 - row.probability - stays_with_us, 0))
+    return rows.assign(
+        rival_id=pd.Series(rival_ids, rows.index, float),
+        is_between_ours=pd.Series(are_between_ours, rows.index, bool),
+        goes_outside=pd.Series(chances_outside, rows.index, float),
+    )
