@@ -20,7 +20,7 @@ from benchmarks.common import header, installation, measure, row
 from tests.support.stack import Seatwise, Services, wait_for
 
 USERS, PAUSE, LONGEST = 100, 3.0, 120
-EXPORTS = ("rankings", "choices", "forecast", "cutoffs", "seats", "quotas")
+EXPORTS = ("rankings", "choices", "forecast", "cutoffs", "waitlists", "seats", "calls", "results", "quotas")
 SETUP = """
 import json
 from django.db.models import Count, F

@@ -15,10 +15,38 @@ import json
 from tests.support.addresses import addresses
 print(json.dumps(addresses(User.objects.get(role="member").departments.get().id, 2025)))
 """
+# As long as the longest in the Ministry's table: 10 characters for a school, and 35 for a department.
+LENGTHEN_NAMES = """
+for model, length in [(Institution, 10), (Department, 35)]:
+    for each in model.objects.all():
+        model.objects.filter(id=each.id).update(name=each.name.ljust(length, "長"))
+Memo.objects.all().delete()
+"""
+CRAMPED = """() => {
+  const faults = [], all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  for (const cell of all("th, td")) {
+    const text = document.createRange();
+    text.selectNodeContents(cell);
+    const { width, height } = text.getBoundingClientRect();
+    if (width < 36 && height > 65) faults.push(`squeezed: ${cell.innerText}`);
+  }
+  for (const chart of all(".js-plotly-plot")) {
+    const frame = chart.getBoundingClientRect();
+    if (chart.querySelector(".nsewdrag").getBoundingClientRect().width < 190) faults.push("narrow plot");
+    for (const label of all("text", chart)) {
+      const box = label.getBoundingClientRect();
+      if (box.width && (box.left < frame.left - 1 || box.right > frame.right + 1)) faults.push(`cut off: ${label.textContent}`);
+    }
+  }
+  return faults;
+}"""
 
 
-@pytest.mark.parametrize(("locale", "width", "language"), [("en", 1200, "en"), ("zh-TW", 375, "zh-Hant-TW")])
+@pytest.mark.parametrize(
+    ("locale", "width", "language"), [("en", 1200, "en"), ("en", 360, "en"), ("zh-TW", 360, "zh-Hant-TW")]
+)
 def test_every_page(trained, new_page, locale, width, language):
+    trained.evaluate(LENGTHEN_NAMES)
     page = signed_in(new_page(trained, locale=locale, viewport={"width": width, "height": 800}), "admin")
     findings, charts, pages = [], 0, 0
     for name, address in json.loads(trained.evaluate(ADDRESSES)).items():
@@ -33,6 +61,7 @@ def test_every_page(trained, new_page, locale, width, language):
             (name, v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
         ]
         findings += [(name, "too wide")] * (page.evaluate("document.documentElement.scrollWidth") > width)
+        findings += [(name, fault) for fault in set(page.evaluate(CRAMPED))]
         assert page.locator("html").get_attribute("lang") == language
         charts, pages = charts + drawn, pages + 1
     assert findings == []

@@ -3,27 +3,14 @@
 import re
 
 import pytest
-from babel.messages.pofile import read_po
 from playwright.sync_api import expect
 
 from modeling import synthetic
-from tests.live.browsing import press, signed_in
+from tests.live.browsing import A4_IN_POINTS, SCREENS, fits, press, signed_in, translator
 from tests.support.markets import SMALL
 from tests.support.office import PASSWORD, read_csv
-from tests.support.stack import ROOT
 
 pytestmark = pytest.mark.live
-SCREENS = {
-    "laptop": {"viewport": {"width": 1280, "height": 800}},
-    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
-}
-A4_IN_POINTS = 595, 842
-
-
-def translator(locale):
-    with (ROOT / "admissions/locale/zh_Hant/LC_MESSAGES/django.po").open("rb") as file:
-        chinese = read_po(file)
-    return (lambda text: text) if locale == "en" else (lambda text: chinese[text].string)
 
 
 @pytest.fixture(scope="module")
@@ -41,10 +28,6 @@ def sheet():
     table["interview"] = (table["applicant"] == tied[0]) + 80
     assert {"缺考", "原住民"} <= {*table["total"], *table["pool"]}
     return table.set_axis(["學測應試號碼", "姓名", "名額類別", "甄選總成績", "面試"], axis=1), quota["quota"]
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 def load_sheet(page, table, say=str):

@@ -1,5 +1,6 @@
 """People, and what they did."""
 
+import re
 from typing import NamedTuple
 
 from django.db.models import Manager
@@ -7,7 +8,7 @@ from django.template.defaultfilters import truncatechars
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from admissions.core.calendar import local_day, local_second, local_year
+from admissions.core.calendar import local_day, local_second, local_year, local_years
 from admissions.models import AuditEntry, Decision, Department, Method, Role, User
 from admissions.models.audit import Fact
 from admissions.web import formatting
@@ -22,8 +23,9 @@ VALUE_WORDS = {
     "role": dict(Role.choices),
     "decision": dict(Decision.choices),
     "methods": dict(Method.choices),
-    "offered": YES_OR_NO,
-    "enrolled": YES_OR_NO,
+    "sector": dict(Department.Sector.choices),
+    "kind": dict(Department.Kind.choices),
+    **dict.fromkeys(formatting.YES_OR_NO_COLUMNS, YES_OR_NO),
 }
 
 
@@ -91,6 +93,8 @@ def _in_words(fact: Fact) -> str:
     """Such as "Law Quota: 40 → 45"."""
 
     def spelt(value: str) -> str:
+        if fact.what == "years":
+            return local_years(map(int, re.findall(r"\d+", value)))
         words = VALUE_WORDS.get(fact.what)
         return ", ".join(str(words.get(code, code)) for code in value.split()) if words else value
 

@@ -48,7 +48,7 @@ def test_an_idle_worker_prepares_the_reports_once_for_each_change():
         work()
     assert (
         Job.objects.filter(kind="digest", state="done").count(),
-        Memo.objects.filter(part="university").count(),
+        Memo.objects.filter(key__startswith="rivals", part="university").count(),
     ) == (1, 2)
     load({"c.csv": ROWS + "2024,5,Other,Law,accepted,1"})
     assert ("Other", 1, 0, 1) in counted(rivals_report(2024))

@@ -1,13 +1,13 @@
 import pytest
 from django.core.management import call_command
 
-from admissions.imports.undo import undo
 from admissions.models import Applicant, AuditEntry, CallNote, Choice, Department, Score, Site
 from admissions.operations import backups, erasure
 from admissions.reports.exports import export_calls
 from admissions.seats.outlook import outlook_of
 from modeling import synthetic
 from modeling.results import Curve, Destination, Explanation
+from tests.support.calls import note, sheet_of
 from tests.support.markets import SMALL
 from tests.support.office import exported, load, person, read_csv, train
 from tests.support.pages import table_rows, words_of
@@ -19,15 +19,6 @@ SEASON = synthetic.simulate(SMALL).since(2026)
 def may(university):
     load({"may.csv": SEASON.unplaced().choices})
     return university
-
-
-def sheet_of(client, department):
-    return client.get(f"/api/departments/{department.id}/2026/calls/").json()
-
-
-def note(client, department, applicant_id, heard):
-    body = {"applicant_id": applicant_id, "heard": heard}
-    return client.post(f"/api/departments/{department.id}/2026/calls/notes/", body, "application/json")
 
 
 def test_each_person_is_listed_once_and_never_for_a_contest_between_two_of_ours(may, capsys):
@@ -50,7 +41,9 @@ def test_a_method_that_names_no_rival_leaves_out_those_accepted_by_two_of_ours(m
     Score.objects.update(probability=0.5, detail=None)
     Site.advance()
     listed = set(export_calls(may.run)["applicant"])
-    assert (len(twice) > 0, listed & twice, set(accepted["applicant"]) - twice <= listed) == (True, set(), True)
+    applied = SEASON.choices.query("institution == @synthetic.OURS").groupby("applicant")["department"].nunique()
+    only_once = set(accepted["applicant"]) & set(applied.index[applied == 1])
+    assert (len(twice) > 0, listed & twice, only_once - listed) == (True, set(), set())
 
 
 def test_the_order_is_by_the_seats_that_the_university_stands_to_gain(may):
@@ -167,19 +160,6 @@ def test_june_shows_how_often_each_answer_came_true_and_no_answer_moves_a_model(
     assert len(export_calls(may.run)) == len(calls)
 
 
-def test_april_lists_the_unpaid_without_a_run_and_takes_no_blank_for_a_no(law, visit):
-    rows = "101,法律學系,否\n102,法律學系,是\n103,法律學系,否\n104,法律學系,\n201,會計學系,否"
-    load({"2026.csv": f"考號,學系,已繳費\n{rows}"})
-    client = visit(person("member", law.department, name="caller"))
-    unpaid = sheet_of(client, law.department)["unpaid"]
-    assert [call["applicant"] for call in unpaid] == ["101", "103"]
-    assert note(client, law.department, unpaid[0]["applicant_id"], "coming").json()["unpaid"][0]["notes"]
-    load({"2026.csv": "考號,學系,到考\n103,法律學系,是"})
-    assert "1 of 1 phoned" in words_of(client.get(f"/departments/{law.department.id}/2026/calls/"))
-    page = visit(person("admin", name="head")).get("/years/2026/calls/")
-    assert [(call.number, call.heard) for call in table_rows(page, "unpaid_table")] == [("101", "coming"), ("201", "")]
-
-
 def test_merit_first_keeps_the_list_and_its_notes_back(may, visit):
     client = visit(may.member)
     first = sheet_of(client, may.mine)["calls"][0]
@@ -205,13 +185,3 @@ def test_backups_keep_the_notes_and_erasing_and_stripping_remove_them(may, visit
     load({"june.csv": SEASON.choices})
     erasure.strip_year(2026, "")
     assert not CallNote.objects.exists()
-
-
-def test_undoing_the_upload_that_brought_somebody_keeps_their_notes(law, visit):
-    upload = load({"2026.csv": "考號,姓名,學校,學系\n999,陳小明,晴川大學,法律學系"})
-    client = visit(person("office", name="clerk"))
-    note(client, law.department, Applicant.objects.get(number="999").id, "coming")
-    undo(2026, upload.id, "")
-    assert CallNote.objects.get().applicant.number == "999"
-    for page in ("/data/", f"/uploads/{upload.id}/"):
-        assert "Undone for 2026" in client.get(page).text

@@ -99,7 +99,7 @@ def test_too_many_accepted_and_too_few_applicants_are_said_in_seats(chair, score
     load({"2026.csv": f"department,quota\n{university.mine.name},{everybody}"})
     at_best = chair.attempt()["forecast"]["most_seats"]
     assert at_best == pytest.approx(said["coming"], abs=0.3)
-    assert f"you can expect {everybody - at_best:.1f} seats to stay empty" in words_of(chair.page())
+    assert f"you can expect a shortfall of {everybody - at_best:.1f}" in words_of(chair.page())
 
 
 def test_the_export_has_a_row_for_each_total_and_agrees_with_the_planner(chair, scored, university, season):

@@ -159,7 +159,7 @@ def test_merit_first_lifts_with_the_scores_and_comes_back_without_them(law):
 
     Site.objects.update(merit_first=True)
     law.office.load("考號,總分\n101,80\n102,70")
-    assert (is_withheld(), "Only 2 of your 10" in words_of(law.chair.page())) == (True, True)
+    assert (is_withheld(), "a total score: 2 of 10" in words_of(law.chair.page())) == (True, True)
     law.office.load(SHEET)
     law.chair.save()
     assert not is_withheld()

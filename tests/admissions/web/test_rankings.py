@@ -60,7 +60,7 @@ def test_an_applicants_page_has_their_whole_list(page):
 
 
 def test_a_year_without_a_run_says_what_comes_next(page):
-    assert "trained and published" in page(year=2024).text
+    assert "started and published" in page(year=2024).text
 
 
 @pytest.mark.parametrize("query", ["?level=x", "?run=99999999999999999999", "?q=%00", "?page=-3&sort=?&method=x"])
