@@ -64,7 +64,7 @@ def test_every_page(trained, new_page, locale, width, language):
         findings += [(name, fault) for fault in set(page.evaluate(CRAMPED))]
         assert page.locator("html").get_attribute("lang") == language
         charts, pages = charts + drawn, pages + 1
-    assert findings == []
+    assert not findings, "\n".join(map(str, findings))
     assert (pages > 30, charts > 20) == (True, True)
 
 
