@@ -30,6 +30,10 @@ CRAMPED = """() => {
     const { width, height } = text.getBoundingClientRect();
     if (width < 36 && height > 65) faults.push(`squeezed: ${cell.innerText}`);
   }
+  if (document.documentElement.scrollWidth > innerWidth) {
+    const outside = all("body *").filter(each => each.getBoundingClientRect().right > innerWidth && !each.closest(".scroll"));
+    faults.push(`too wide: ${outside[0]?.outerHTML.slice(0, 80)}`);
+  }
   for (const chart of all(".js-plotly-plot")) {
     const frame = chart.getBoundingClientRect();
     if (chart.querySelector(".nsewdrag").getBoundingClientRect().width < 190) faults.push("narrow plot");
@@ -60,7 +64,6 @@ def test_every_page(trained, new_page, locale, width, language):
         findings += [
             (name, v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
         ]
-        findings += [(name, "too wide")] * (page.evaluate("document.documentElement.scrollWidth") > width)
         findings += [(name, fault) for fault in set(page.evaluate(CRAMPED))]
         assert page.locator("html").get_attribute("lang") == language
         charts, pages = charts + drawn, pages + 1

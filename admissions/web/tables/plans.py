@@ -52,9 +52,6 @@ class PlanTable(Table):
     MODEL_OUTPUTS = ("probability", "reached")
     export_sequence = ("applicant", "name", "decision", "position", *MODEL_OUTPUTS, "total")
 
-    class Meta:
-        attrs = {"class": "ranking"}
-
     def render_total(self, value: float | None, record: PlanRow) -> str:
         return format_html("{}{}", formatting.score(value), formatting.below(record.tie_breaks))
 
@@ -74,6 +71,9 @@ class PlanTable(Table):
 
 class CutTable(PlanTable):
     """With a line where the list ends. Unless it is `whole`, it has only the rows about the last seat and that line."""
+
+    class Meta:
+        attrs = {"class": "ranking"}
 
     def __init__(self, planned: CutList, whole: bool) -> None:
         length = len(planned.merit.candidates)

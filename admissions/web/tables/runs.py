@@ -52,7 +52,7 @@ class RunDepartmentsTable(Table):
     query: str
     gaps: dict[int, str]
 
-    department = Column(_("Department"), "department__name", linkify=link_to_department("ranking"))
+    department = Column(_("Department"), "department__name", linkify=link_to_department("ranking"), css="unit")
     stage = Column(_("Stage"), "department_id")
     method = Column(_("Method"))
     backtest = NumberColumn(_("AUC in the back-test"), "summary__backtest")
@@ -120,7 +120,7 @@ class DepartmentBacktestsTable(MeasuresTable):
     year: int
     query: str
 
-    name = Column(_("Department"), linkify=link_to_department("trust"))
+    name = Column(_("Department"), linkify=link_to_department("trust"), css="unit")
 
     class Meta:
         sequence = ("name", "...")
