@@ -49,6 +49,13 @@ function closeMenus(except) {
 document.addEventListener("click", ({ target }) => closeMenus(target));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
 
+// A chart is drawn for the screen's width. With a view box it shrinks to the paper's instead of being cut off.
+const chartLayers = () => document.querySelectorAll(".chart .main-svg");
+addEventListener("beforeprint", () => {
+  for (const svg of chartLayers()) svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
+});
+addEventListener("afterprint", () => chartLayers().forEach((svg) => svg.removeAttribute("viewBox")));
+
 if (document.querySelector("[data-print]")) addEventListener("load", () => print());
 document.getElementById("print")?.addEventListener("click", () => print());
 
