@@ -38,7 +38,10 @@ def measure(seatwise: Seatwise, *arguments: object, **environment: str) -> Cost:
 
 @contextmanager
 def installation(source: str | None = None, **environment: str) -> Iterator[Seatwise]:
-    """A fresh installation with a folder loaded, or `demo`, or `demo:A:D` at A times the applicants and D the departments."""
+    """A fresh installation with a folder loaded, or `demo`, or `demo:A:D` at A times the applicants and D the departments.
+
+    After a folder of the public files, a colon and a name say which school is ours.
+    """
     with tempfile.TemporaryDirectory() as folder:
         seatwise = Seatwise(Path(folder) / "home", **environment)
         seatwise.run("migrate", "--skip-checks")
@@ -47,7 +50,8 @@ def installation(source: str | None = None, **environment: str) -> Iterator[Seat
             synthetic.simulate(size).undecided().write(Path(folder) / "files")
             seatwise.run("load", Path(folder) / "files")
         elif source:
-            seatwise.run("load", Path(source).resolve())
+            files, _, school = source.partition(":")
+            seatwise.run("load", Path(files).resolve(), *(["--institution", school] if school else []))
         yield seatwise
 
 

@@ -1,7 +1,7 @@
 """Time the pages, the API and the commands on PostgreSQL, on loopback.
 
 python -m benchmarks.pages load FOLDER     one user, the planner, then a hundred users during a retrain
-python -m benchmarks.pages sweep SOURCE... the slowest of everything; a source is a folder, demo or demo:10:1
+python -m benchmarks.pages sweep SOURCE... the slowest of everything; a source is FOLDER, FOLDER:SCHOOL, demo or demo:10:1
 """
 
 import json
@@ -16,11 +16,11 @@ from typing import Any
 import numpy as np
 import requests
 
-from benchmarks.common import header, installation, measure, row
-from tests.support.stack import Seatwise, Services, wait_for
+from benchmarks.common import header, installation, row
+from benchmarks.visits import User, exports_of, time_addresses, time_commands, wait_until_idle
+from tests.support.stack import Seatwise, Services
 
 USERS, PAUSE, LONGEST = 100, 3.0, 120
-EXPORTS = ("rankings", "choices", "forecast", "cutoffs", "waitlists", "seats", "calls", "results", "quotas")
 SETUP = """
 import json
 from django.db.models import Count, F
@@ -49,37 +49,15 @@ print(json.dumps({{"admin": session(admin), "members": members, "planner": plann
 """
 
 
-class User:
-    def __init__(self, seatwise: Seatwise, session: str) -> None:
-        self.url, self.cookies = seatwise.url, {"sessionid": session, "csrftoken": "t" * 32}
-
-    def time(self, path: str, method: str = "get", **options: Any) -> tuple[float, int]:
-        """Milliseconds and status."""
-        started, headers = time.perf_counter(), {"X-CSRFToken": "t" * 32} | options.pop("headers", {})
-        status = requests.request(
-            method,
-            self.url + path,
-            cookies=self.cookies,
-            headers=headers,
-            allow_redirects=False,
-            timeout=300,
-            **options,
-        ).status_code
-        return 1000 * (time.perf_counter() - started), status
-
-
 @contextmanager
 def running(source: str) -> Iterator[tuple[Seatwise, dict[str, Any]]]:
     """Loaded, trained, published and served, with the worker's reports done."""
     with Services() as services, installation(source, **services.environment()) as seatwise:
         year = int(seatwise.evaluate("print(Year.objects.latest('year').year)"))
-        trained = measure(seatwise, "train", "--year", year)
-        seatwise.run("publish", "--year", year)
-        found = json.loads(seatwise.evaluate(SETUP.format(year=year, users=USERS))) | {"year": year, "train": trained}
+        time_commands(source, seatwise, [["train", "--year", year], ["publish", "--year", year]])
+        found = json.loads(seatwise.evaluate(SETUP.format(year=year, users=USERS))) | {"year": year}
         with seatwise.serving():
-            wait_for(
-                lambda: seatwise.evaluate("print(Job.objects.filter(kind='digest', state='done').count())") != "0", 600
-            )
+            wait_until_idle(seatwise)
             yield seatwise, found
 
 
@@ -137,27 +115,11 @@ def load(source: str) -> None:
 
 def sweep(source: str) -> None:
     with running(source) as (seatwise, found):
-        admin, timings = User(seatwise, found["admin"]), {}
-        for name, path in found["addresses"].items():
-            tries = [admin.time(path) for _ in range(3)]
-            if tries[0][1] == 200:
-                timings[name] = tries[0][0], sorted(tries)[1][0]
-        header(f"{source}: slowest of {len(timings)} addresses", "first", "median of three")
-        for name, (first, median) in sorted(timings.items(), key=lambda item: -max(item[1]))[:10]:
-            row(name, f"{first:.0f} ms", f"{median:.0f} ms")
-        row("the middle one", "", f"{np.median([median for _, median in timings.values()]):.0f} ms")
-        header(f"{source}: command", "time", "largest process")
-        commands: list[list[object]] = [["export", what, "--year", found["year"]] for what in EXPORTS]
-        commands += [
-            ["publish", "--year", found["year"]],
-            ["backup", seatwise.home / "b"],
-            ["restore", seatwise.home / "b", "--replace"],
-        ]
-        costs = {"train": found["train"]} | {
-            " ".join(map(str, c[: 1 + (c[0] == "export")])): measure(seatwise, *c) for c in commands
-        }
-        for name, cost in costs.items():
-            row(name, f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB")
+        time_addresses(source, User(seatwise, found["admin"]), found["addresses"])
+        backup = seatwise.home / "backup"
+        time_commands(
+            source, seatwise, [*exports_of(found["year"]), ["backup", backup], ["restore", backup, "--replace"]]
+        )
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def move_into_drafts(apps: Any, schema_editor: Any) -> None:
 def move_out_of_drafts(apps: Any, schema_editor: Any) -> None:
     plans = apps.get_model("admissions", "Plan").objects.using(schema_editor.connection.alias)
     for plan in plans.all():
-        cut = next((each for each in plan.draft.get("cuts", ()) if not each.get("pool")), {})
+        cut: dict[str, Any] = next((each for each in plan.draft.get("cuts", ()) if not each.get("pool")), {})
         lengths = {name: cut.get(name) or 0 for name in ("accepted", "waitlisted")}
         plans.filter(id=plan.id).update(**lengths, certainty=plan.draft.get("certainty", 95))
 
