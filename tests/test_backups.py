@@ -74,9 +74,9 @@ def test_restore_refuses_a_home_with_data_and_a_bad_file_changes_nothing(restore
 
 
 @contextmanager
-def first_release_restored_into(seatwise, tmp_path):
-    """Its database, to be changed before it is restored at the end of the block."""
-    database = zipfile.ZipFile(RELEASED[0]).extract("seatwise.sqlite3", tmp_path)
+def restored_into(seatwise, backup, tmp_path):
+    """The backup's database, to be changed before it is restored at the end of the block."""
+    database = zipfile.ZipFile(backup).extract("seatwise.sqlite3", tmp_path)
     with closing(sqlite3.connect(database)) as connection, connection:
         yield connection
     with zipfile.ZipFile(tmp_path / "backup", "w") as archive:
@@ -84,20 +84,25 @@ def first_release_restored_into(seatwise, tmp_path):
     seatwise.run("restore", tmp_path / "backup")
 
 
-def test_what_the_first_release_stored_in_another_way_is_migrated(tmp_path):
+def test_what_the_first_release_stored_and_the_schema_now_forbids_is_mended(tmp_path):
     seatwise = Seatwise(tmp_path / "home")
-    with first_release_restored_into(seatwise, tmp_path) as connection:
+    with restored_into(seatwise, RELEASED[0], tmp_path) as connection:
         ids = [row[0] for row in connection.execute("SELECT id FROM admissions_choice WHERE NOT enrolled LIMIT 2")]
         connection.executemany(
             "UPDATE admissions_choice SET decision = 'rejected', offered = 1, corrected = ? WHERE id = ?",
             zip(["", "offered"], ids, strict=True),
         )
         connection.execute("UPDATE admissions_upload SET options = ?", [json.dumps({"headers": {"a\0\ud800b": ""}})])
-        connection.execute("UPDATE admissions_auditentry SET action = 'undid', year = 2025 WHERE upload_id = 1")
-    first_upload = "upload = Upload.objects.get(id=1); print(upload.options.headers, upload.undone_years)"
-    assert seatwise.evaluate(first_upload) == "{'ab': ''} [2025]"
+    assert seatwise.evaluate("print(Upload.objects.first().options.headers)") == "{'ab': ''}"
     mended = f"print([Choice.objects.values_list('decision', 'offered').get(id=each) for each in {ids}])"
     assert seatwise.evaluate(mended) == "[('rejected', None), ('', True)]"
+
+
+def test_an_upload_that_only_the_log_knew_as_undone_is_marked_so(tmp_path):
+    seatwise = Seatwise(tmp_path / "home")
+    with restored_into(seatwise, RELEASED[1], tmp_path) as connection:
+        connection.execute("UPDATE admissions_auditentry SET action = 'undid', year = 2025, upload_id = 1 WHERE id = 1")
+    assert seatwise.evaluate("print(Upload.objects.get(id=1).undone_years)") == "[2025]"
 
 
 def test_a_plan_of_the_first_release_opens_with_its_order_and_its_lengths(restored):

@@ -7,6 +7,7 @@ from admissions.imports import uploads
 from admissions.jobs import queue
 from admissions.models import Job, Run, Site
 from admissions.operations import handlers
+from admissions.seats.dashboard import state_of_reports
 
 MOST_ATTEMPTS = 3
 
@@ -31,15 +32,14 @@ def _rescue_silent_jobs() -> None:
 
 
 def refresh_reports_when_idle() -> None:
-    """Have the slow reports worked out once the code, the data or what is published has changed, and then the replays."""
+    """Have the slow reports worked out once the code, the data, a plan or what is published has changed, and then the replays."""
     if Job.objects.filter(state__in=Job.OPEN).exists():
         return
     published = list(
         Run.objects.filter(published=True).order_by("-year").values_list("id", "year", "is_fully_replayed")
     )
-    wanted: list[tuple[str, int | None, list[int]]] = [
-        (Job.Kind.DIGEST, None, [Site.get().revision, *(run_id for run_id, _year, _is_replayed in published)])
-    ]
+    reports = [(run_id, state_of_reports(year)) for run_id, year, _is_replayed in published]
+    wanted: list[tuple[str, int | None, list[object]]] = [(Job.Kind.DIGEST, None, [Site.get().revision, *reports])]
     wanted += [(Job.Kind.REPLAY, year, [run_id]) for run_id, year, is_replayed in published if not is_replayed]
     for kind, year, made_from in wanted:
         fingerprint = str([code_digest(), *made_from])

@@ -1,4 +1,4 @@
-"""What the office's three reports on a year share: the outlook, the calls and the results."""
+"""What the office's reports on a year share, such as the outlook and the results."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -27,15 +27,19 @@ Row = TypeVar("Row", bound=DepartmentRow)
 AnyRow = TypeVar("AnyRow", bound=Struct)
 
 
+def state_of_reports(year: int) -> tuple[object, ...]:
+    """Changes with the data, a plan or what was said."""
+    plans = Plan.objects.filter(year=year).aggregate(count=Count("id"), newest=Max("saved_at"))
+    return Site.get().revision, plans["count"], plans["newest"], Statement.objects.filter(year=year).count()
+
+
 def remembered_report(
     year: int, run: Run | None, row: type[AnyRow], work: Callable[[int, list[Intake]], list[AnyRow]]
 ) -> list[AnyRow]:
-    """The rows that `work` makes of the year's intakes, kept until the data, a plan or what was said changes."""
-    plans = Plan.objects.filter(year=year).aggregate(count=Count("id"), newest=Max("saved_at"))
-    made_from = Site.get().revision, plans["count"], plans["newest"], Statement.objects.filter(year=year).count()
+    """The rows that `work` makes of the year's intakes, kept until `state_of_reports` changes."""
     return remembered(
         f"{row.__name__} of run {run.id}" if run else f"{row.__name__} of {year}",
-        made_from,
+        state_of_reports(year),
         lambda: work(year, load_every_intake(year, run, rankings_to_show(run) if run else [])),
         list[row],  # type: ignore[valid-type]
     )

@@ -28,7 +28,7 @@ def forecast_by_depth(intake: Intake) -> list[Depth]:
     """Empty until the department has accepted or wait-listed somebody."""
     if not intake.is_scored:
         return []
-    forecast = intake.forecast(intake.decided_offers(), intake.seats())
+    forecast = intake.forecast(intake.decided_offers, intake.seats())
     expected, chance_full = forecast.expected.round(DECIMALS).tolist(), forecast.chance_full.round(DECIMALS).tolist()
     low, high = forecast.low.tolist(), forecast.high.tolist()
     return [

@@ -57,13 +57,16 @@ class Intake:
     @cached_property
     def applications(self) -> pd.DataFrame:
         """A row for each of the department's applicants: their entry on this list, if they have one."""
+        if self.entries["applicant_id"].is_unique:
+            return self.entries
         ours_first = self.entries.iloc[np.argsort(self.entries["pool"].to_numpy() != self.pool, kind="stable")]
         return ours_first.drop_duplicates("applicant_id").sort_index()
 
     @cached_property
     def candidates(self) -> pd.DataFrame:
         """The entries on this list."""
-        return self.entries[self.entries["pool"] == self.pool]
+        is_on_it = self.entries["pool"].to_numpy() == self.pool
+        return self.entries if is_on_it.all() else self.entries[is_on_it]
 
     @property
     def is_scored(self) -> bool:
@@ -90,19 +93,25 @@ class Intake:
     @cached_property
     def listed(self) -> pd.DataFrame:
         """By the loaded decisions, the accepted and then the wait-listed, by position."""
-        is_listed = self.candidates["decision"].isin([Decision.ACCEPTED, Decision.WAITLISTED])
-        return self.candidates[is_listed].sort_values(["decision", "position"], kind="stable")
+        decision = self.candidates["decision"].to_numpy()
+        is_waitlisted = decision == Decision.WAITLISTED.value
+        is_listed = is_waitlisted | (decision == Decision.ACCEPTED.value)
+        in_order = np.lexsort([self.candidates["position"].to_numpy(), is_waitlisted])
+        return self.candidates.iloc[in_order[is_listed[in_order]]]
 
     @cached_property
     def has_decided(self) -> bool:
-        still_in = self.candidates[~_is_out(self.candidates)]
+        is_decided = self.candidates["decision"].to_numpy() != ""
+        if not is_decided.any():
+            return False
+        is_still_in = ~_is_out(self.candidates)
         quota = self.quota.quota if self.quota else np.nan
-        counts = np.array([len(still_in), (still_in["decision"] != "").sum(), self.accepted, quota], float)
+        counts = np.array([is_still_in.sum(), (is_still_in & is_decided).sum(), self.accepted, quota], float)
         return bool(has_announced(*counts))
 
     @cached_property
     def accepted(self) -> int:
-        return int((self.listed["decision"] == Decision.ACCEPTED).sum())
+        return int((self.candidates["decision"].to_numpy() == Decision.ACCEPTED.value).sum())
 
     @property
     def longest_list(self) -> int | None:
@@ -116,6 +125,7 @@ class Intake:
         accepted = self.accepted if self.has_decided else self.earlier_quota or 0
         return int(seats_to_fill(self.quota.quota if self.quota else None, accepted))
 
+    @cached_property
     def decided_offers(self) -> pd.DataFrame:
         """`listed`, with ties mixed evenly. If the run came before the decisions, the positions are taken into account."""
         listed = self.listed
@@ -180,6 +190,6 @@ class Intake:
         return offers.assign(probability=np.where(_is_out(offers), 0.0, chances))
 
 
-def _is_out(entries: pd.DataFrame) -> pd.Series:
+def _is_out(entries: pd.DataFrame) -> np.ndarray:
     """Whoever stays away or has withdrawn takes no seat."""
-    return (entries["turns_up"] == 0) | (entries["decision"] == Decision.WITHDRAWN)
+    return (entries["turns_up"].to_numpy() == 0) | (entries["decision"].to_numpy() == Decision.WITHDRAWN.value)

@@ -42,6 +42,17 @@ def load_every_intake(year: int, run: Run | None, rankings: Iterable[Ranking]) -
     return [intake for intake in intakes if intake.quota or len(intake.candidates)]
 
 
+def load_decided_intakes(run: Run, rankings: Iterable[Ranking]) -> list[Intake]:
+    """The lists of the ranked departments that have announced their decisions."""
+    ours = Choice.objects.filter(year=run.year, department__institution__ours=True)
+    with_decisions = set(ours.exclude(decision="").values_list("department", flat=True).distinct())
+    rankings = [ranking for ranking in rankings if ranking.department_id in with_decisions]
+    if not rankings:
+        return []
+    intakes = _load(run.year, [ranking.department for ranking in rankings], run, rankings)
+    return [intake for intake in intakes if intake.has_decided]
+
+
 def _load(year: int, departments: list[Department], run: Run | None, rankings: list[Ranking]) -> list[Intake]:
     """For each department its regular intake, and then one for each extra quota."""
     ranking_of = {ranking.department_id: ranking for ranking in rankings}

@@ -145,7 +145,7 @@ def expected_lists(year: int, intakes: list[Intake], known: KnownYear) -> list[E
 
 def _list_on_its_own(intake: Intake, newest_plan: Plan | None, own_orders: dict[int, Order]) -> ExpectedList:
     if intake.has_decided:
-        return ExpectedList.of(intake, "decisions", intake.decided_offers(), intake.seats())
+        return ExpectedList.of(intake, "decisions", intake.decided_offers, intake.seats())
     if newest_plan and (order := order_of_plan(newest_plan, own_orders, intake)):
         draft = newest_plan.draft
         planned = CutList(merit_list(intake, order), draft.cut_of(intake.pool), draft.certainty)
@@ -158,19 +158,21 @@ def _one_seat_each(lists: list[ExpectedList]) -> list[ExpectedList]:
     """An applicant takes one seat at most, so where our lists count on more together, each counts on less."""
     if not lists:
         return []
-    everybody = pd.concat(expected.offers for expected in lists)
+    columns = [*APPLICATION, "probability", "reached"]
+    everybody = pd.concat((expected.offers for expected in lists), ignore_index=True)[columns]
     everybody["counted_on"] = everybody["probability"] * everybody["reached"]
     # A probability allows for our other departments, but not for the same department's other list.
-    in_department = everybody.groupby(APPLICATION).agg(counted_on=("counted_on", "sum"), most=("probability", "max"))
-    in_all = everybody.groupby("applicant_id")["counted_on"].sum().reindex(in_department.index, level="applicant_id")
-    excess = np.fmax(in_department["counted_on"] / in_department["most"], in_all).clip(lower=1).rename("excess")
+    by_application = everybody.groupby(APPLICATION)
+    in_department = by_application["counted_on"].transform("sum") / by_application["probability"].transform("max")
+    in_all = everybody.groupby("applicant_id")["counted_on"].transform("sum")
+    excess = np.fmax(in_department, in_all).clip(lower=1).to_numpy()
+    list_ends = np.cumsum([len(expected.offers) for expected in lists])
 
-    def scaled_down(expected: ExpectedList) -> ExpectedList:
-        offers = expected.offers
-        divisor = offers.join(excess, on=APPLICATION)["excess"]
+    def scaled_down(expected: ExpectedList, divisor: np.ndarray) -> ExpectedList:
         if not (divisor > 1).any():
             return expected
-        scaled = offers.assign(probability=offers["probability"] / divisor)
-        return replace(ExpectedList.of(expected.intake, expected.basis, scaled, expected.forecast.quota), offers=scaled)
+        scaled = expected.offers.assign(probability=expected.offers["probability"].to_numpy() / divisor)
+        forecast = expected.intake.forecast(scaled, expected.forecast.quota, is_assumed=expected.basis == "assumed")
+        return replace(expected, offers=scaled, forecast=forecast)
 
-    return [scaled_down(expected) for expected in lists]
+    return list(map(scaled_down, lists, np.split(excess, list_ends[:-1])))

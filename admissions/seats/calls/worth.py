@@ -7,11 +7,13 @@ from django.db.models import Q
 from msgspec import Struct
 
 from admissions.catalogue.labels import full_names
-from admissions.models import Choice, Decision, Department, Run, Score
+from admissions.models import Choice, Decision, Department, Run, Score, Site
 from admissions.runs.known import known_of
-from admissions.seats.dashboard import DECIMALS, remembered_report
-from admissions.seats.intake import Intake
+from admissions.runs.rankings import rankings_to_show
+from admissions.seats.dashboard import DECIMALS
+from admissions.seats.loading import load_decided_intakes
 from admissions.seats.outlook import ExpectedList, expected_lists
+from admissions.storage.memos import remembered
 from modeling.results import Destination
 
 EITHER_WAY = 0.25, 0.75
@@ -35,13 +37,12 @@ class Prospect(Struct, frozen=True, array_like=True):
 
 def worth_a_call(run: Run) -> list[Prospect]:
     """Each person once, under the department that has most to gain, and those with most at stake first."""
-    return remembered_report(run.year, run, Prospect, _work_out)
+    return remembered(f"calls of run {run.id}", Site.get().revision, lambda: _work_out(run), list[Prospect])
 
 
-def _work_out(year: int, intakes: list[Intake]) -> list[Prospect]:
-    if not any(intake.has_decided for intake in intakes):
-        return []
-    decided = [each for each in expected_lists(year, intakes, known_of(year)) if each.basis == "decisions"]
+def _work_out(run: Run) -> list[Prospect]:
+    year, intakes = run.year, load_decided_intakes(run, rankings_to_show(run))
+    decided = expected_lists(year, intakes, known_of(year)) if intakes else []
     if not decided:
         return []
     offers = pd.concat(map(_likely_offers, decided), ignore_index=True)
@@ -74,7 +75,7 @@ def _work_out(year: int, intakes: list[Intake]) -> list[Prospect]:
 def _likely_offers(expected: ExpectedList) -> pd.DataFrame:
     """With the list's `risk` of a shortfall, and each person's own probability, which the outlook may have scaled down."""
     offers = expected.offers.assign(
-        probability=expected.intake.decided_offers()["probability"], risk=expected.summary().risk or 0.0
+        probability=expected.intake.decided_offers["probability"], risk=expected.summary().risk or 0.0
     )
     return offers[(offers["decision"] == Decision.ACCEPTED) | (offers["reached"] >= EVEN_CHANCE)]
 

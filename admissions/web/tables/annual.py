@@ -144,7 +144,7 @@ class PartColumn(Column):
 
 class PartsTable(Table):
     name = Column(
-        _("Department"), "unit", css="unit", linkify=lambda record: f"?{urlencode({'unit': record.unit.key})}"
+        _("Department"), "unit", css="unit", link=lambda record, _table: f"?{urlencode({'unit': record.unit.key})}"
     )
     screened = PartColumn("screened")
     quota = PartColumn("quota")

@@ -1,7 +1,8 @@
 """The table and the columns that all others build on.
 
 Columns, ordering and headers are django-tables2's. Its own loop over the cells inspects each function for each cell,
-which is too slow for a list of a thousand, so here every `render` and `value` takes `value` and `record`, and is called directly.
+which is too slow for a list of a thousand, so here every `render` and `value` takes `value` and `record`, and is called
+directly, as is a column's `link`.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -25,6 +26,7 @@ from admissions.web import formatting
 from admissions.web.formatting import NOTHING
 
 PAGE_SIZE = 50
+Link = Callable[[Any, Any], str]  # from a record and its table to an address
 
 
 class Table(tables.Table):
@@ -82,8 +84,8 @@ class Table(tables.Table):
 
         def write(record: Any) -> str:
             content = column.render(value=read(record), record=record)
-            if column.link:
-                content = column.link(content, record=record, table=self)
+            if link := column.column.address_of:
+                content = format_html('<a href="{}">{}</a>', link(record, self), content)
             return f"<{element} {attributes}>{conditional_escape(content)}</{element}>"
 
         return write
@@ -117,12 +119,14 @@ class Column(tables.Column):
         export_label: Promise | None = None,
         css: str = "",
         heads_row: bool = False,
+        link: Link | None = None,
         **options: Any,
     ) -> None:
         attrs = {"cell": {"class": f"{self.css} {css}".strip()}}
         super().__init__(label, accessor, attrs=attrs, empty_values=(), **options)
         self.export_label = export_label or label
         self.heads_row = heads_row
+        self.address_of = link
 
     def render(self, value: Any, record: Any) -> object:
         return NOTHING if value is None or value == "" else value
@@ -247,11 +251,11 @@ class ActorColumn(Column):
         return value or _("Command line")
 
 
-def link_to(view: str, id_field: str = "id") -> Callable[[Any], str]:
-    """For `linkify`: the page of the record itself."""
-    return lambda record: reverse(view, args=[attrgetter(id_field)(record)])
+def link_to(view: str, id_field: str = "id") -> Link:
+    """To the page of the record itself."""
+    return lambda record, _table: reverse(view, args=[attrgetter(id_field)(record)])
 
 
-def link_to_department(view: str) -> Callable[[Any, Table], str]:
-    """For `linkify`: a page of the record's department, in the table's `year` and with its `query`, if it has one."""
+def link_to_department(view: str) -> Link:
+    """To a page of the record's department, in the table's `year` and with its `query`, if it has one."""
     return lambda record, table: reverse(view, args=[record.department_id, table.year]) + getattr(table, "query", "")

@@ -56,7 +56,7 @@ class CallsTable(UnpaidTable):
 class CallProgressTable(Table):
     year: int
 
-    department = Column(_("Department"), "department_name", css="unit", linkify=link_to_department("call-sheet"))
+    department = Column(_("Department"), "department_name", css="unit", link=link_to_department("call-sheet"))
     called = NumberColumn(_("Phoned"))
     coming = NumberColumn(Heard.COMING.label)
     unsure = NumberColumn(Heard.UNSURE.label)

@@ -24,7 +24,7 @@ LONGEST_FILE_NAMES = 70
 
 
 class YearsTable(Table):
-    year = Column(_("Year"), "year__year", linkify=link_to("year", "year.year"))
+    year = Column(_("Year"), "year__year", link=link_to("year", "year.year"))
     applications = NumberColumn(_("Applications"))
     with_applicants = NumberColumn(_("Departments"))
     with_quota = NumberColumn(_("With a quota"))
@@ -45,7 +45,7 @@ class YearsTable(Table):
 class YearDepartmentsTable(Table):
     year: int
 
-    name = Column(_("Department"), linkify=link_to_department("ranking"))
+    name = Column(_("Department"), link=link_to_department("ranking"))
     applications = NumberColumn(_("Applications"))
     quota = NumberColumn(_("Quota"))
     decided = NumberColumn(_("Decisions"))
@@ -59,7 +59,7 @@ class YearDepartmentsTable(Table):
 
 
 class UploadsTable(Table):
-    names = Column(_("Files"), linkify=link_to("upload"))
+    names = Column(_("Files"), link=link_to("upload"))
     created_at = TimeColumn(_("When"))
     owner = ActorColumn(_("Who"))
     state = Column(_("State"))
@@ -74,7 +74,7 @@ class UploadsTable(Table):
 class ApplicantsTable(Table):
     reset_text = _("Show everybody")
 
-    number = Column(_("Exam number"), linkify=link_to("edit-applicant"))
+    number = Column(_("Exam number"), link=link_to("edit-applicant"))
     name = Column(_("Name"))
     location = Column(_("Exam location"))
 
@@ -96,7 +96,7 @@ def source_of_field(department: Department) -> str:
 
 class CatalogueTable(Table):
     school = Column(_("School"), "department__institution__name")
-    name = Column(_("Department"), "department__name", linkify=link_to("catalogue-department", "department.id"))
+    name = Column(_("Department"), "department__name", link=link_to("catalogue-department", "department.id"))
     applications = NumberColumn(_("Applications"))
     college = Column(_("College"), "department__college")
     subdomain = Column(_("Subdomain"), "department__subdomain")

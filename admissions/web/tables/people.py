@@ -30,7 +30,7 @@ VALUE_WORDS = {
 
 
 class PeopleTable(Table):
-    email = Column(_("Email"), linkify=link_to("person"))
+    email = Column(_("Email"), link=link_to("person"))
     name = Column(_("Name"))
     role = LabelColumn(_("Role"), labels=dict(Role.choices))
     departments = Column(_("Departments"))

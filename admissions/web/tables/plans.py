@@ -141,7 +141,7 @@ class RosterTable(Table):
 class ProgressTable(Table):
     year: int
 
-    department = Column(_("Department"), "department_name", linkify=link_to_department("planner"), css="unit")
+    department = Column(_("Department"), "department_name", link=link_to_department("planner"), css="unit")
     stage = Column(_("State"))
     scored = NumberColumn(_("With a total score"), css="line")
     changed_at = TimeColumn(_("When"))

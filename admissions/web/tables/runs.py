@@ -27,7 +27,7 @@ from modeling.results import DepartmentMeasures, Measures
 class RunsTable(Table):
     revisions: Revisions
 
-    run = Column(_("Run"), "id", linkify=link_to("run"))
+    run = Column(_("Run"), "id", link=link_to("run"))
     year = YearColumn()
     created_at = TimeColumn(_("When"))
     owner = ActorColumn(_("Who"))
@@ -52,7 +52,7 @@ class RunDepartmentsTable(Table):
     query: str
     gaps: dict[int, str]
 
-    department = Column(_("Department"), "department__name", linkify=link_to_department("ranking"), css="unit")
+    department = Column(_("Department"), "department__name", link=link_to_department("ranking"), css="unit")
     stage = Column(_("Stage"), "department_id")
     method = Column(_("Method"))
     backtest = NumberColumn(_("AUC in the back-test"), "summary__backtest")
@@ -120,7 +120,7 @@ class DepartmentBacktestsTable(MeasuresTable):
     year: int
     query: str
 
-    name = Column(_("Department"), linkify=link_to_department("trust"), css="unit")
+    name = Column(_("Department"), link=link_to_department("trust"), css="unit")
 
     class Meta:
         sequence = ("name", "...")

@@ -32,7 +32,7 @@ class ListColumn(Column):
     css = "unit"
 
     def __init__(self, view: str) -> None:
-        super().__init__(_("Department"), "department_name", linkify=link_to_department(view))
+        super().__init__(_("Department"), "department_name", link=link_to_department(view))
 
     def render(self, value: str, record: DepartmentRow) -> str:
         return self.value(value, record)

@@ -17,8 +17,10 @@ from admissions.models import Applicant, Choice, Quota, Year
 from admissions.models.steps import AFTER_PLACEMENT, BEFORE_DECISION, LISTING
 from admissions.web.forms import ChangesOnly, refusals_shown_on, status_of
 from admissions.web.guards import Request, for_office
+from admissions.web.queries import requested_page
 
 LARGEST_NUMBER = 10**6
+DEPARTMENTS_ON_A_PAGE = 40
 
 
 def _save_corrections(request: Request, year: int, edited: list[ChangesOnly], person: Applicant | None = None) -> bool:
@@ -74,7 +76,8 @@ def quotas(request: Request, year: int) -> HttpResponse:
     regular = {quota.department_id: quota for quota in stored if not quota.pool}
     extra = sorted((quota for quota in stored if quota.pool and quota.quota is not None), key=lambda quota: quota.pool)
     quota_forms: list[ChangesOnly] = []
-    for department in access.departments_in_use(request.user, year):
+    page = requested_page(request, list(access.departments_in_use(request.user, year)), DEPARTMENTS_ON_A_PAGE)
+    for department in page:
         quota = regular.get(department.id) or Quota(year=year, department=department)
         quota_forms.append(QuotaForm(request.POST or None, instance=quota, prefix=str(department.id)))
         for quota in (each for each in extra if each.department_id == department.id):
@@ -82,7 +85,7 @@ def quotas(request: Request, year: int) -> HttpResponse:
     new_form = NewQuotaForm(request, year)
     if _save_corrections(request, year, [new_form, *quota_forms]):
         return redirect("year", year)
-    context = {"year": year, "tab": "data", "forms": quota_forms, "form": new_form}
+    context = {"year": year, "tab": "data", "forms": quota_forms, "form": new_form, "page": page}
     return render(request, "data/quotas.html", context, status=status_of(new_form))
 
 

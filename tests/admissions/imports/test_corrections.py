@@ -145,15 +145,13 @@ def test_a_crash_while_writing_leaves_nothing_behind(monkeypatch):
     assert (stored(), UploadFile.objects.count()) == (BEFORE, 0)
 
 
+def as_shown(forms):
+    fields = [field for form in forms for field in form]
+    return {name: "" if f.value() is None else f.value() for f in fields for name in (f.html_name, f.html_initial_name)}
+
+
 def test_editing_in_the_browser_changes_only_what_was_typed(visit):
     client, choice, quota = visit(person("office")), own_choice(), Quota.objects.get()
-
-    def as_shown(forms):
-        fields = [field for form in forms for field in form]
-        return {
-            name: "" if f.value() is None else f.value() for f in fields for name in (f.html_name, f.html_initial_name)
-        }
-
     address = f"/applicants/{choice.applicant_id}/"
     page = client.get(address).context
     form = as_shown([page["form"], *page["choices"]])
@@ -168,3 +166,12 @@ def test_editing_in_the_browser_changes_only_what_was_typed(visit):
     assert Quota.objects.values_list("quota", "waitlist", "corrected").get() == (10, 30, "waitlist")
     client.post("/years/2024/quotas/", form | {f"{quota.department_id}-quota": ""})
     assert not Quota.in_force().exists()
+
+
+def test_saving_one_page_of_quotas_leaves_the_other_pages_alone(visit, monkeypatch):
+    monkeypatch.setattr("admissions.web.views.corrections.DEPARTMENTS_ON_A_PAGE", 1)
+    load({"quotas.csv": "year,institution,department,quota\n2025,Us,Art,5\n2025,Us,Law,10\n"})
+    client = visit(person("office"))
+    [form] = client.get("/years/2025/quotas/?page=2").context["forms"]
+    client.post("/years/2025/quotas/?page=2", as_shown([form]) | {f"{form.prefix}-quota": 12})
+    assert dict(Quota.objects.filter(year=2025).values_list("department__name", "quota")) == {"Art": 5, "Law": 12}
