@@ -25,6 +25,8 @@ from admissions.web.tables.base import Table
 from admissions.web.tables.seats import FilledTable, OutlookTable, ResultsTable, StatementsTable
 from admissions.web.wording import AUDIT_SUBJECTS, NOT_MERIT
 
+DEPARTMENTS_ON_A_PAGE = 100
+
 
 def on_the_years_run(report: Callable[[Request, Run, str], HttpResponse]) -> View:
     @for_office
@@ -86,8 +88,8 @@ def results(request: Request, year: int, extension: str = "") -> HttpResponse:
         year,
         run,
         "results",
-        table,
-        extra_table=extra_table,
+        table.paged(request, DEPARTMENTS_ON_A_PAGE),
+        extra_table=extra_table.paged(request, DEPARTMENTS_ON_A_PAGE, "extra"),
         statements_table=statements_table,
         total=total,
         fact_chart=against_fact(departments) if total.statements else None,
