@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
 from admissions.core.calendar import local_year
+from admissions.imports.understand.headers import COLUMNS
 from admissions.models.previews import AllMessages, Example, Message, Preview
 
 Level = Literal["error", "question", "conflict", "note"]
@@ -25,6 +26,9 @@ ERRORS = {
     "too_many_choices": _("An applicant may have at most %(value)s choices. Check the column of exam numbers."),
     "empty": _("The file has no rows of data."),
     "missing_column": _("No column was recognised as “%(value)s”. Say which one it is, or rename its header."),
+    "numbers_alone": _(
+        "Only the exam numbers were recognised. Say what another column means, or add one such as 放棄入學 or 註冊, with 是 in it."
+    ),
     "repeated_column": _("More than one column means “%(value)s”. Say which to ignore, or rename its header."),
     "no_such_sheet": _("These files have no sheet “%(value)s”. Name it as the preview does: the file, then the sheet."),
     "no_year": _("The year is not in a column, the sheet's name or the file's name. State the year."),
@@ -119,6 +123,7 @@ NOTES = {
     "no_order": _("No total score, rank or order is taken from this sheet: only who attended, and on which list."),
     "earlier_scores": _("Applicants who are not in this sheet, and keep their total from an earlier one: %(value)s."),
     "absent_elsewhere": _("缺考 under “%(value)s” is taken as an absence."),
+    "gave_up_elsewhere": _("放棄入學 under “%(value)s” is taken as having given the seat up."),
     "other_department": _("This row is of another department or year, and is not used."),
     "rank_alone": _(
         "An overall rank with no decision is not stored. To plan from ranks, load them in the department's planner."
@@ -147,10 +152,13 @@ NOTES = {
     "data_moved": _("The data changed after your preview. This is what the upload would do now."),
 }
 TEXTS = ERRORS | QUESTIONS | CONFLICTS | NOTES
+ABOUT_A_COLUMN = ("missing_column", "repeated_column")
 ABOUT_A_YEAR = ("other_year", "anonymous_year", "stated_year")
 
 
 def _text_of(code: str, value: object) -> str:
+    if code in ABOUT_A_COLUMN:
+        value = " / ".join(str(COLUMNS[name].label) if name in COLUMNS else name for name in str(value).split(" / "))
     is_year = code in ABOUT_A_YEAR and str(value).isdecimal()  # an erasure may have blanked it
     return TEXTS[code] % {"value": local_year(int(str(value))) if is_year else value}
 

@@ -8,11 +8,9 @@ from admissions.imports.understand.records import QUOTA_COLUMNS, RESULT_COLUMNS
 from admissions.models.previews import SheetSummary, Understood
 from modeling.market import TRAITS
 
+WHO = ("year", "number", "name", "location")
 SHOWN = [
-    "year",
-    "number",
-    "name",
-    "location",
+    *WHO,
     "high_school",
     "grades",
     "institution",
@@ -31,12 +29,13 @@ def with_understood_rows(sheets: dict[int, SheetSummary], records: IdentifiedRec
     understood: dict[tuple[int, int], list[tuple[Understood, ...]]] = {}
     for frame in (records.programmes, records.quotas, records.choices, records.placements):
         for record in frame[(frame["row"] <= last_row) & frame["problem"].isna()].to_dict("records"):
+            shown_already = understood.setdefault((record["origin_id"], record["row"]), [])
             if "placed" in record:
                 record |= {"placement": _placement(record), "institution": None, "department": None}
+                record |= dict.fromkeys(WHO if shown_already else ())
             values = (Understood(_column(name), as_text(record.get(name))) for name in SHOWN)
-            understood.setdefault((record["origin_id"], record["row"]), []).append(
-                tuple(each for each in values if each.value)
-            )
+            if shown := tuple(each for each in values if each.value):
+                shown_already.append(shown)
     return [
         replace(
             sheet,

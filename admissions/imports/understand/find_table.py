@@ -16,7 +16,7 @@ from admissions.imports.messages import Problem
 from admissions.imports.read.sheets import Row, Sheet
 from admissions.imports.understand.header_rows import find_header
 from admissions.imports.understand.headers import Vocabulary
-from admissions.imports.understand.tables import Table, where_true
+from admissions.imports.understand.tables import Table, has_a_row_for_each_application, holds_scores, where_true
 
 TOTAL = r"(?:.{0,20}[合總小共]\s*計|(?:grand |sub)?total|sum|共(?=\s*\d))\s*[:：]?[\s\d,人筆名系個]*|.{0,30}共\s*\d+\s*[名人位筆]|[正備]取生?\s*[:：]?\s*\d+\s*[名人]\W+[正備].*"
 SIGNATURE = r"(?:承辦\w{0,2}|製表\w*|\w{0,3}主任\w{0,2}|\w{0,3}[院校組處務]長|召集人|\w{0,4}[簽核蓋]章|\w{0,4}簽名|覆核|複核)\s*(?:[:：(（].*)?"
@@ -24,6 +24,7 @@ NOTE = r"(?:備註|[附]?註\d?|說明|資料來源|列印\w*|note|source)\s*[:�
 TOTAL_OR_NOTE = re.compile(f"{TOTAL}|{SIGNATURE}|{NOTE}", re.IGNORECASE | re.DOTALL)
 # What a row of data is about: the first of these that its table has. The Ministry lists a 校長 among departments.
 MAIN_COLUMNS = ("applicant", "field_code", "department", "code")
+REMARKS = re.compile("[備附]註|註記|說明|狀[態況]|remark|note|comment", re.IGNORECASE)
 SAMPLE_ROWS = 3
 ROWS_AT_A_TIME = 2000  # few enough to stay in the processor's cache
 
@@ -50,8 +51,8 @@ def find_table(sheet: Sheet, origin: Origin, vocabulary: Vocabulary, most_rows: 
     if "split" in indexes_by_column:
         added_up = {index for index, column in column_at.items() if column in ("quota", "waitlist")}
         body_rows = (_counted_once(row, added_up) for row in body_rows)
+    unused = _worth_searching(headers, indexes_by_column).difference(column_at)
     # The first column is where totals and notes usually stand, whatever its header.
-    unused = set(range(len(headers))).difference(column_at) if _holds_scores(indexes_by_column) else set()
     body = _collect_body(body_rows, len(headers), {0, *column_at, *unused}, most_rows)
 
     is_header = _repeated_headers(body, headers, column_at, top_rows[: header_index + 1])
@@ -77,10 +78,13 @@ def find_table(sheet: Sheet, origin: Origin, vocabulary: Vocabulary, most_rows: 
     )
 
 
-def _holds_scores(indexes_by_column: dict[str, list[int]]) -> bool:
-    """Or ranks, with a row for each application."""
-    has_merit = any(column in indexes_by_column for column in ("total", "rank", "position"))
-    return has_merit and "applicant" in indexes_by_column and len(indexes_by_column.get("department", ())) <= 1
+def _worth_searching(headers: Sequence[str], indexes_by_column: dict[str, list[int]]) -> set[int]:
+    """The columns in which a word for a step may stand: any in a sheet of scores, and elsewhere the remarks."""
+    if holds_scores(indexes_by_column):
+        return set(range(len(headers)))
+    if has_a_row_for_each_application(indexes_by_column):
+        return {index for index, header in enumerate(headers) if REMARKS.search(header)}
+    return set()
 
 
 def _counted_once(row: Row, added_up: set[int]) -> Row:

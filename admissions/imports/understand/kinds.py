@@ -73,6 +73,8 @@ def _likely_kind(table: Table) -> Kind:
             return Kind.PLACEMENTS
         if _is_only_about_people(table):
             return Kind.PEOPLE
+        if table.columns.keys() <= {"applicant", "year"}:
+            raise Problem("numbers_alone")
         return Kind.STEPS if _has_only_steps(table) else Kind.CHOICES
     if any(column in table for column in COLUMNS_ABOUT_APPLICANTS):
         raise Problem("missing_column", "applicant")

@@ -14,7 +14,7 @@ from admissions.imports import limits
 from admissions.imports.messages import Problem
 from admissions.imports.read.sheets import UNSAVED_FORMULA
 from admissions.imports.understand import cells, decisions
-from admissions.imports.understand.headers import PER_CHOICE, TIE_BREAKS, pool_of_header
+from admissions.imports.understand.headers import PER_CHOICE, pool_of_header
 from admissions.imports.understand.kinds import WORD_FOR_SCHOOL
 from admissions.imports.understand.steps import STEP_COLUMNS
 from admissions.imports.understand.tables import Table, mapped, where_true
@@ -30,9 +30,6 @@ RESULT_IN_SHEET_NAME = re.compile(
     r"(?P<department>.*?)[\s_-]*(?P<result>(?:原住民|離島|外加)?[-_]?(?:正取|備取|未錄取|缺考|放棄入學))生?"
 )
 PERSONAL_COLUMNS = ("position", "rank", "total")
-# To have missed one of 學測's papers is not to have stayed away from us.
-EXAM_SUBJECT = re.compile("學測|級分|英聽|國文|英文|數學|數[ABＡＢ]|社會|自然")
-ABSENT = "缺考"
 
 
 def reshape(table: Table, answers: Mapping[str, str]) -> None:
@@ -45,27 +42,6 @@ def reshape(table: Table, answers: Mapping[str, str]) -> None:
         _add_rows_for_pools(table)
     if "department" not in table and "code" in table:
         table.columns["department"] = table.columns.pop("code")
-
-
-def take_absences_from_unused(table: Table) -> list[str]:
-    """缺考 for the interview's score, or as a remark, is an absence. Returns the headers under which it stands."""
-    headers = []
-    searched = table.unused | {
-        index: table.columns[column][0] for index, column in table.column_at.items() if column in TIE_BREAKS
-    }
-    for index, column_cells in searched.items():
-        is_absent = where_true(column_cells, _says_absent)
-        if is_absent.any() and not EXAM_SUBJECT.search(table.headers[index]):
-            headers.append(table.headers[index])
-            so_far = table.columns.get("absent", [np.full(table.row_count, "", dtype=object)])
-            table.columns["absent"] = [np.where(is_absent, ABSENT, so_far[0]), *so_far[1:]]
-    table.unused = {}
-    return headers
-
-
-def _says_absent(cell: str) -> bool:
-    said = decisions.step_alone(cell)
-    return said is not None and said.attended is False
 
 
 def _extend_past_header(table: Table) -> None:

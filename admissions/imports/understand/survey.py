@@ -13,7 +13,8 @@ from admissions.imports.understand import cells, kinds
 from admissions.imports.understand.find_table import find_table
 from admissions.imports.understand.headers import Vocabulary
 from admissions.imports.understand.kinds import Kind
-from admissions.imports.understand.reshape import reshape, take_absences_from_unused
+from admissions.imports.understand.remarks import take_steps_from_unused
+from admissions.imports.understand.reshape import reshape
 from admissions.imports.understand.score_sheets import SheetOwner
 from admissions.imports.understand.tables import Table
 from admissions.imports.understand.years import Years
@@ -98,8 +99,8 @@ class Survey:
 
     def _add_table(self, table: Table) -> None:
         origin, headers, rows = table.origin, _header_meanings(table), table.row_count
-        for header in take_absences_from_unused(table):
-            self.log.add("absent_elsewhere", header, origin)
+        for code, header in take_steps_from_unused(table):
+            self.log.add(code, header, origin)
         reshape(table, self.answers)
         if self.owner and "applicant" in table:
             self.owner.name_in(table)

@@ -28,7 +28,7 @@ class Table:
     indexes_of: dict[str, list[int]]  # of the headers that mean each of our columns
     columns: dict[str, list[np.ndarray]]
     unheaded: dict[int, np.ndarray]  # the cells to the right of the last header, by their index
-    unused: dict[int, np.ndarray]  # in a sheet of scores or ranks, the other columns with a header, likewise
+    unused: dict[int, np.ndarray]  # the other columns in which a word for a step may stand, likewise
     row_numbers: np.ndarray
     ignored_row_numbers: list[int]  # of totals and notes
     hidden_row_numbers: list[int]
@@ -128,3 +128,14 @@ def spread_fields(values: np.ndarray, fields: Sequence[str]) -> dict[str, np.nda
         distinct_fields = np.array([*(getattr(value, name) for value in distinct_values), None], dtype=object)
         columns[name] = distinct_fields[which]
     return columns
+
+
+def has_a_row_for_each_application(indexes_by_column: Mapping[str, list[int]]) -> bool:
+    """Or for each applicant, but not several choices side by side."""
+    return "applicant" in indexes_by_column and len(indexes_by_column.get("department", ())) <= 1
+
+
+def holds_scores(indexes_by_column: Mapping[str, list[int]]) -> bool:
+    """Or ranks."""
+    has_merit = any(column in indexes_by_column for column in ("total", "rank", "position"))
+    return has_merit and has_a_row_for_each_application(indexes_by_column)

@@ -27,6 +27,7 @@ HINTS = {
     "no_year": "--year Y",
     "no_institution": "--institution NAME",
     "missing_column": "--map HEADER=COLUMN",
+    "numbers_alone": "--map HEADER=COLUMN",
     "repeated_column": "--map HEADER=",
     "whole_intake": "--partial",
     "nothing_to_order_by": "--map HEADER=total",

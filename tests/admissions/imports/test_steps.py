@@ -1,7 +1,9 @@
 """The steps of the season in files: their columns and words, two lists, and a file of our intake."""
 
 import pytest
+from django.utils import translation
 
+from admissions.imports.messages import spell_out
 from admissions.models import Quota
 from admissions.reports.exports import export_choices
 from admissions.reports.spreadsheets import to_csv
@@ -145,3 +147,27 @@ def test_a_file_in_which_everybody_is_placed_with_us_is_our_intake(text, partial
 def test_a_file_with_somebody_placed_elsewhere_says_nothing_of_those_whom_it_leaves_out():
     assert found(upload("applicant,placement\n1,Rival Law\n2,Us Law")) == {}
     assert law("applicant enrolled") == ["1,0", "2,1", "3,", "4,"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "應試號碼,備註\n1,放棄入學",
+        "應試號碼,學系,說明\n1,Law,已放棄入學\n2,Law,已電話確認",
+        "應試號碼,分發校系,備註\n1,Us Law,放棄入學資格\n2,Us Law,缺考",
+    ],
+)
+def test_a_remark_can_say_who_gave_up(text):
+    upload("applicant,department,decision,enrolled\n1,Law,accepted,1\n2,Law,accepted,1")
+    assert "gave_up_elsewhere" in found(upload(text))
+    assert law("applicant attended enrolled gave_up")[:2] == ["1,,1,1", "2,,1,"]
+
+
+def test_a_list_of_bare_numbers_is_refused_with_what_to_add():
+    assert "numbers_alone" in found(send({"2024.csv": "應試號碼,備註\n1,已電話確認"}))
+
+
+def test_a_missing_column_is_named_as_the_preview_names_it():
+    with translation.override("zh-hant"):
+        [message] = spell_out(send({"2024.csv": "應試號碼,甄試結果\n1,正取"}).preview)
+        assert "「學系」" in message.examples[0].text
