@@ -22,7 +22,8 @@ def public_files() -> PublicFiles:
     if (newest := Year.objects.order_by("year").last()) is None:
         return PublicFiles()
     year, record = newest.year, Country.record_of(newest.year)
-    applications = Choice.objects.filter(year=year, department__institution__ours=True).count()
+    entries = Choice.objects.filter(year=year, department__institution__ours=True)
+    applications = entries.values("applicant", "department").distinct().count()
     rivals_quotas = sum(each.quota is not None for each in record.departments)
     if not (applications or rivals_quotas or Quota.in_force().filter(year=year).exists()):
         year += 1

@@ -60,7 +60,7 @@ class PeopleListForm(forms.Form):
         label=gettext_lazy("Paste a line for each person: email, name, role (member, office or admin), departments."),
         label_suffix="",
         strip=False,
-        widget=forms.Textarea({"rows": 8, "placeholder": "lin@example.edu.tw, 林教授, member, 會計學系"}),
+        widget=forms.Textarea({"rows": 8, "placeholder": gettext_lazy("lin@example.edu.tw, 林教授, member, 會計學系")}),
     )
 
     def __init__(self, admin: User, *args: Any, **kwargs: Any) -> None:

@@ -24,7 +24,7 @@ LONGEST_FILE_NAMES = 70
 
 
 class YearsTable(Table):
-    year = Column(_("Year"), "year__year", link=link_to("year", "year.year"))
+    year = Column(_("Year"), "year__year", link=link_to("year", "year.year"), css="line")
     applications = NumberColumn(_("Applications"))
     with_applicants = NumberColumn(_("Departments"))
     with_quota = NumberColumn(_("With a quota"))
