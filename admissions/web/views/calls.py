@@ -109,6 +109,6 @@ def of_university(request: Request, year: int, extension: str = "") -> HttpRespo
         "calls",
         table.paged(request, CALLS_ON_A_PAGE),
         unpaid_table=unpaid_table.paged(request, CALLS_ON_A_PAGE, "unpaid"),
-        progress_table=progress_table,
+        progress_table=progress_table.paged(request, CALLS_ON_A_PAGE, "progress"),
         outcomes_table=outcomes_table,
     )
