@@ -36,8 +36,15 @@ def test_from_the_unpaid_through_the_calls_to_the_years_report(trained, new_page
     people = caller.locator(".calls li")
     expect(people).to_have_count(4)
     colleague.goto(caller.url)
+    held = []  # as on a slow line, where the next press comes before the answer to the last
+    caller.route("**/calls/?page=1", lambda route: held.append(route) if len(held) < 2 else route.continue_())
     people.nth(0).get_by_role("button", name=say("Coming")).dblclick()
-    people.nth(1).get_by_role("button", name=say("No answer")).tap()
+    with caller.expect_request(lambda request: "no_answer=" in (request.post_data or "")):
+        people.nth(1).get_by_role("button", name=say("No answer")).tap()
+    caller.wait_for_timeout(500)
+    for route in held:
+        route.continue_()
+    expect(caller.locator(".calls li p")).to_have_count(2)
     people.nth(2).get_by_role("button", name=say("Unsure")).tap()
     people.nth(2).get_by_role("button", name=say("Take back")).tap()
     expect(people.nth(2).locator("p")).to_have_count(0)
