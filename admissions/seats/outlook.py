@@ -172,7 +172,6 @@ def _one_seat_each(lists: list[ExpectedList]) -> list[ExpectedList]:
         if not (divisor > 1).any():
             return expected
         scaled = expected.offers.assign(probability=expected.offers["probability"].to_numpy() / divisor)
-        forecast = expected.intake.forecast(scaled, expected.forecast.quota, is_assumed=expected.basis == "assumed")
-        return replace(expected, offers=scaled, forecast=forecast)
+        return replace(ExpectedList.of(expected.intake, expected.basis, scaled, expected.forecast.quota), offers=scaled)
 
     return list(map(scaled_down, lists, np.split(excess, list_ends[:-1])))
