@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import compileall
 import pickle
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from modeling import synthetic
 from modeling.market import Market
-from tests.support.stack import Seatwise
+from tests.support.stack import ROOT, Seatwise
 
 
 class Cost(NamedTuple):
@@ -53,6 +54,24 @@ def installation(source: str | None = None, **environment: str) -> Iterator[Seat
             files, _, school = source.partition(":")
             seatwise.run("load", Path(files).resolve(), *(["--institution", school] if school else []))
         yield seatwise
+
+
+@contextmanager
+def checked_out(commit: str) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True).stdout
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        # Or one version may be timed with its bytecode, and the other without.
+        for source in (Path(folder), ROOT):
+            for package in ("admissions", "modeling"):
+                compileall.compile_dir(source / package, quiet=1)
+        yield Path(folder)
+
+
+def installed(source: Path, home: Path) -> Seatwise:
+    seatwise = Seatwise(home)
+    seatwise.program = [sys.executable, str(source / "manage.py")]
+    return seatwise
 
 
 def market_of(seatwise: Seatwise) -> Market:

@@ -6,35 +6,18 @@ a few rounds counts. Their rankings are compared too: the paper's by the largest
 
 import io
 import shutil
-import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.common import Cost, header, measure, row
+from benchmarks.common import Cost, checked_out, header, installed, measure, row
 from modeling.ranks import auc
 from modeling.settings import PAPER_VARIANTS
 from tests.support.stack import ROOT, Seatwise
 
 ROUNDS = 3
-
-
-@contextmanager
-def checked_out(commit: str) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True).stdout
-        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-        yield Path(folder)
-
-
-def installed(source: Path, home: Path) -> Seatwise:
-    seatwise = Seatwise(home)
-    seatwise.program = [sys.executable, str(source / "manage.py")]
-    return seatwise
 
 
 def exported(seatwise: Seatwise, *arguments: object) -> pd.DataFrame:

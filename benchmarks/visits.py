@@ -14,7 +14,7 @@ EXPORTS = ("rankings", "choices", "forecast", "cutoffs", "waitlists", "seats", "
 SLOWEST_SHOWN = 12
 LONGEST_WAIT = 1800
 IS_IDLE = """
-from admissions.operations.sweeper import refresh_reports_when_idle
+from admissions.operations.idle import refresh_reports_when_idle
 refresh_reports_when_idle()
 print(not Job.objects.filter(state__in=Job.OPEN).exists())
 """

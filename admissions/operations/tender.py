@@ -13,7 +13,7 @@ from admissions.core.home import folder
 from admissions.jobs import disk
 from admissions.jobs.pulse import Pulse, local_pulses, seconds_between_beats
 from admissions.models import Worker
-from admissions.operations import sweeper
+from admissions.operations import idle, sweeper
 
 SECONDS_BETWEEN_LOOKS_AT_START = 0.25
 FORGOTTEN_AFTER = timedelta(days=1)
@@ -43,7 +43,7 @@ def _tend_once(worker_name: str, pulse: Pulse) -> None:
     if last_beat := pulse.last_beat():
         Worker.objects.update_or_create(name=worker_name, defaults={"alive_at": last_beat})
     sweeper.sweep()
-    sweeper.refresh_reports_when_idle()
+    idle.refresh_reports_when_idle()
 
 
 def _report(error: Exception) -> None:

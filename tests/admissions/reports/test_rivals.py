@@ -1,6 +1,6 @@
 from admissions.catalogue import review
 from admissions.models import Department, Job, Memo
-from admissions.operations.sweeper import refresh_reports_when_idle
+from admissions.operations.idle import refresh_reports_when_idle
 from admissions.reports.rivals import rivals_report
 from tests.support.office import load, person, work
 from tests.support.pages import figures, words_of

@@ -1,7 +1,7 @@
 import pytest
 
 from admissions.models import Job, Run
-from admissions.operations.sweeper import refresh_reports_when_idle
+from admissions.operations.idle import refresh_reports_when_idle
 from admissions.reports.trust import Trust, trust_sentences
 from modeling import synthetic
 from tests.support.markets import SMALL
