@@ -38,10 +38,8 @@ def cases(reference: Path) -> dict[str, Loads]:
     for folder in sorted(path.parent for path in reference.glob("data/*/quotas.csv")):
         first, *later = sorted(folder.glob("choices_*"))
         found[f"{folder.name}, at once"] = [[folder]]
-        found[f"{folder.name}, year by year"] = [
-            [folder / "programmes.csv", folder / "quotas.csv", first],
-            *([year] for year in later),
-        ]
+        to_start: list[object] = [folder / "programmes.csv", folder / "quotas.csv", first]
+        found[f"{folder.name}, year by year"] = [to_start] + [[year] for year in later]
     return found
 
 

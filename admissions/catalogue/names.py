@@ -30,6 +30,7 @@ def school_key(name: str) -> str:
     return re.sub(r"^(?:.*財團法人)?(?:國立|私立)?(?=.)", "", key(name))
 
 
+@lru_cache(maxsize=100_000)
 def base_name(name: str) -> str:
     """The department that a track belongs to: 資訊工程學系 for 資訊工程學系(APCS組). Otherwise the name itself."""
     match = TRACK.fullmatch(name)
@@ -38,13 +39,13 @@ def base_name(name: str) -> str:
     return (match["base"] or match["before_bracket"]).strip()
 
 
-@lru_cache(maxsize=100_000)
 def is_within(short: str, full: str) -> bool:
     """Whether its characters all come in the other, in order, as those of a short form do."""
     rest = iter(full)
     return all(character in rest for character in short)
 
 
+@lru_cache(maxsize=100_000)
 def stem(name: str) -> str:
     """The subject alone: 資訊工程 for 資訊工程系 and for 資訊工程學系甲組."""
     base = key(base_name(name))

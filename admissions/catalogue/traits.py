@@ -5,19 +5,19 @@ similar names. City, sector and kind fall back on the rest of the school.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from operator import attrgetter
 
 from admissions.catalogue import taiwan
 from admissions.catalogue.names import base_name, key, stem
 from admissions.catalogue.similar import nearest
 from admissions.models import Department, Source
+from admissions.storage import bulk
 from modeling.market import TRAITS
 
 FIELD_TRAITS = ("college", "domain", "subdomain")
 SCHOOL_TRAITS = ("city", "sector", "kind")
 DERIVED_FIELDS = (*TRAITS, "source", "similar_to", "parent_id")
 FORMER_SUBDOMAIN = "former_subdomain"  # in `given`: what an older code suggests, for want of a similar name
-DEPARTMENTS_AT_A_TIME = 500
 
 # Values by the name of their trait. One that is not known is left out.
 Traits = dict[str, str]
@@ -27,7 +27,7 @@ class Catalogue:
     """What catalogue files have said, arranged for looking up a department's relatives."""
 
     def __init__(self, departments: list[Department]) -> None:
-        self.listed = sorted((department for department in departments if department.given), key=lambda d: d.key)
+        self.listed = sorted((department for department in departments if department.given), key=attrgetter("key"))
         self._by_key = {(department.institution_id, department.key): department for department in departments}
 
         # Of several with the same subject in one school, a whole department is a better namesake than a track.
@@ -107,11 +107,8 @@ def _take_known_traits(department: Department, catalogue: Catalogue) -> None:
         | department.given
         | by_hand
     )
-    if (
-        traits.get("subdomain") != department.given.get("subdomain")
-        and "subdomain" in by_hand
-        and "domain" not in by_hand
-    ):
+    has_another_subdomain = "subdomain" in by_hand and by_hand["subdomain"] != department.given.get("subdomain")
+    if has_another_subdomain and "domain" not in by_hand:
         traits.pop("domain", None)  # it follows the corrected subdomain
     for name in TRAITS:
         setattr(department, name, traits.get(name, ""))
@@ -169,12 +166,8 @@ def _complete_field(department: Department, catalogue: Catalogue) -> None:
         department.college = department.college or usual.get("college") or taiwan.COLLEGES.get(subdomain, "")
 
 
-def save(departments: Iterable[Department]) -> None:
-    """Update stored departments. As an insert that meets their ids, it is much faster than `bulk_update`."""
-    fields = [*TRAITS, "source", "similar_to", "parent", "given", "corrected"]
-    Department.objects.bulk_create(
-        departments, DEPARTMENTS_AT_A_TIME, update_conflicts=True, update_fields=fields, unique_fields=["id"]
-    )
+def save(departments: list[Department]) -> None:
+    bulk.save(Department, departments, [*TRAITS, "source", "similar_to", "parent", "given", "corrected"])
 
 
 def refresh() -> list[Department]:

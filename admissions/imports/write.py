@@ -1,5 +1,6 @@
 """Store what a proposal worked out. The caller holds the site's lock, in a transaction."""
 
+import json
 from collections.abc import Mapping
 
 import pandas as pd
@@ -22,6 +23,7 @@ from admissions.models import (
     Plan,
     Quota,
     Site,
+    Source,
     Spelling,
     Undo,
     Upload,
@@ -33,6 +35,7 @@ from admissions.models.plans import Order
 from admissions.storage import bulk
 from admissions.storage.leftovers import delete_unused_applicants
 from admissions.storage.plans import write_order
+from modeling.market import TRAITS
 
 
 def write_proposal(proposal: Proposal, upload: Upload) -> None:
@@ -42,11 +45,10 @@ def write_proposal(proposal: Proposal, upload: Upload) -> None:
             _write_with_undo(year, saved_ids, upload)
     places.add_new()
 
+    with_new_traits = traits.refresh() if saved_ids or proposal.catalogue else []
     # Earlier runs rest on the traits of the departments that were there before, but not on the new ones.
     new_ids = set(saved_ids.values())
-    with_new_traits = traits.refresh()
     Site.advance(catalogue=any(department.id not in new_ids for department in with_new_traits))
-
     if proposal.owner is None:  # what a committee says holds for its own sheet only
         memory.remember(proposal.options, proposal.sheets)
         bulk.insert(DepartmentCode, proposal.codes)
@@ -82,15 +84,13 @@ def _write_catalogue(proposal: Proposal) -> dict[int, int]:
     described_ids = [change.department_id for change in proposal.catalogue]
     for catalogue_change in proposal.catalogue:
         directory.entries[catalogue_change.department_id].department.given = catalogue_change.given
-    traits.save(directory.entries[id_].department for id_ in described_ids if not is_provisional(id_))
+    traits.save([directory.entries[id_].department for id_ in described_ids if not is_provisional(id_)])
 
     used_ids = proposal.department_ids_in_use()
     if directory.ours:
         _mark_as_ours(directory.ours)
         used_ids |= _parents_of_our_tracks(directory, directory.ours, used_ids)
-    new_entries = {id_: directory.entries[id_] for id_ in used_ids if is_provisional(id_)}
-    _create_departments(list(new_entries.values()))
-    return {provisional_id: entry.department.id for provisional_id, entry in new_entries.items()}
+    return _create_departments({id_: directory.entries[id_] for id_ in used_ids if is_provisional(id_)})
 
 
 def _mark_as_ours(school: Institution) -> None:
@@ -106,14 +106,24 @@ def _parents_of_our_tracks(directory: Directory, ours: Institution, used_ids: se
     return {directory.department_id(ours.name, base_name(name)) for name in names}
 
 
-def _create_departments(entries: list[Entry]) -> None:
-    """In the order of their names, so that the ids do not depend on the order of a file's rows."""
-    entries = sorted(entries, key=lambda entry: (entry.school.key, entry.department.key))
-    new_schools = {entry.school.key: entry.school for entry in entries if not entry.school.id}
+def _create_departments(entries: Mapping[int, Entry]) -> dict[int, int]:
+    """Returns their ids by provisional id. They are in the order of the names, and not in that of a file's rows."""
+    if not entries:
+        return {}
+    in_order = sorted(entries.values(), key=lambda entry: (entry.school.key, entry.department.key))
+    new_schools = {entry.school.key: entry.school for entry in in_order if not entry.school.id}
     Institution.objects.bulk_create(new_schools.values())
-    for entry in entries:
-        entry.department.institution = entry.school
-    Department.objects.bulk_create([entry.department for entry in entries], traits.DEPARTMENTS_AT_A_TIME)
+    rows = pd.DataFrame(
+        [
+            (each.school.id, each.department.name, each.department.key, json.dumps(each.department.given))
+            for each in in_order
+        ],
+        columns=["institution_id", "name", "key", "given"],
+    )
+    not_derived_yet = dict.fromkeys([*TRAITS, "similar_to"], "") | {"source": Source.UNKNOWN.value, "corrected": "{}"}
+    bulk.insert(Department, rows.assign(**not_derived_yet))
+    ids = {(school_id, key): id_ for id_, school_id, key in Department.objects.values_list("id", "institution", "key")}
+    return {provisional_id: ids[entry.school.id, entry.department.key] for provisional_id, entry in entries.items()}
 
 
 def write_year(change: YearChange, saved_ids: Mapping[int, int], country: CountryRecord | None) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 import xlsxwriter
 
-from admissions.reports.spreadsheets import write_rows
+from admissions.reports.workbooks import write_rows
 
 A4 = 9  # Excel's number for that paper
 PAGE_WIDTH = 96  # in characters

@@ -8,7 +8,7 @@ from django.utils.http import content_disposition_header
 
 from admissions.core.calendar import ROC_EPOCH, is_chinese
 from admissions.models import Decision, Source
-from admissions.reports import spreadsheets
+from admissions.reports import spreadsheets, workbooks
 from admissions.web.wording import column_label
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -26,7 +26,7 @@ def download(name: str, extension: str, sheets: Mapping[str, pd.DataFrame], note
             HttpResponse(BYTE_ORDER_MARK + spreadsheets.to_csv(table), "text/csv; charset=utf-8"), name, "csv"
         )
     if extension == "xlsx":
-        return workbook_download(name, spreadsheets.to_xlsx(sheets, str(note)))
+        return workbook_download(name, workbooks.to_xlsx(sheets, str(note)))
     raise Http404
 
 
