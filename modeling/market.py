@@ -17,6 +17,7 @@ DECISIONS_BEST_FIRST = ("accepted", "waitlisted", "", "rejected", "withdrawn")
 TRAITS = ("college", "domain", "subdomain", "city", "sector", "kind")
 REGULAR_POOL = 0
 COMMON_GRADE = 0.25  # of a year's applicants; not everybody sits every subject
+MAJORITY = 0.5
 NEARLY_ALL = 0.95  # of a list's records, for it to count as whole
 MOST_ESTIMATED = 0.25  # of a year's offers
 
@@ -134,12 +135,11 @@ class Market:
 
     def usable_grades(self, year: int) -> pd.DataFrame:
         """Of the subjects that many have both in `year` and in a year to learn from."""
-        people = self.choices[["applicant", "year"]].drop_duplicates("applicant") if len(self.grades) else None
-        if people is None:
+        if not len(self.grades):
             return pd.DataFrame()
-        is_common = (
-            self.grades.reindex(people["applicant"]).notna().groupby(people["year"].to_numpy()).mean() >= COMMON_GRADE
-        )
+        people = self.choices[["applicant", "year"]].drop_duplicates("applicant")
+        has_grade = self.grades.reindex(people["applicant"]).notna()
+        is_common = has_grade.groupby(people["year"].to_numpy()).mean() >= COMMON_GRADE
         return self.grades.loc[:, is_common.loc[year] & is_common.loc[self.complete_years()].any()]
 
     def of_years(self, years: list[int]) -> "Market":

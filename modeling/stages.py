@@ -4,10 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from modeling.market import REGULAR_POOL, UNDECIDED, Market
+from modeling.market import MAJORITY, REGULAR_POOL, UNDECIDED, Market
 from modeling.results import DepartmentStage, Stage
-
-MAJORITY = 0.5
 
 
 def department_stages(market: Market, year: int) -> dict[int, DepartmentStage]:

@@ -98,7 +98,8 @@ def _save(row: Correctable, fields: Sequence[str]) -> None:
         for contradiction in CONTRADICTIONS:
             if contradiction.is_in(values):
                 raise Refused(Problem(contradiction.code, row.applicant.number).text)
-    row.corrected = " ".join(sorted({*stored["corrected"].split(), *fields}))
+    row.corrected = stored["corrected"]
+    row.mark_corrected(*fields)
     try:
         row.save(update_fields=[*saved_fields, "corrected"] if row.pk else None)
     except IntegrityError as error:
@@ -137,7 +138,7 @@ def remove_scores(department: Department, year: int, actor: str) -> None:
     choices = list(Choice.objects.filter(department=department, year=year))
     for choice in choices:
         choice.total, choice.tie_breaks = None, ""
-        choice.corrected = " ".join(mark for mark in choice.corrected.split() if mark != "total")
+        choice.unmark_corrected("total")
     bulk.save(Choice, choices, ["total", "tie_breaks", "corrected"])
     if choices:
         Year.record_change(year, of_inputs=False)

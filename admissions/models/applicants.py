@@ -42,6 +42,12 @@ class Correctable(models.Model):
     class Meta:
         abstract = True
 
+    def mark_corrected(self, *fields: str) -> None:
+        self.corrected = " ".join(sorted({*self.corrected.split(), *fields}))
+
+    def unmark_corrected(self, field: str) -> None:
+        self.corrected = " ".join(mark for mark in self.corrected.split() if mark != field)
+
     def validate_constraints(self, exclude: Any = None) -> None:
         """Left to `imports.corrections`, which knows what else is being changed and says it in plain words."""
 
@@ -92,6 +98,11 @@ class Applicant(Correctable):
 
     def __str__(self) -> str:
         return f"{self.number} {self.name}".strip()
+
+    def choices_by_name(self) -> "models.QuerySet[Choice]":
+        """Ours first. By name, so that they cannot pass for the applicant's own order, which nobody here knows."""
+        order = "-department__institution__ours", "department__institution__name", "department__name", "pool"
+        return self.choices.select_related("department__institution").order_by(*order)
 
     @staticmethod
     def matching(search: str, path: str = "") -> Q:

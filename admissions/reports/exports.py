@@ -121,10 +121,13 @@ def export_seats(run: Run) -> pd.DataFrame:
 def export_results(year: int) -> pd.DataFrame:
     names, (regular, _extra) = own_names_as_spelt(year), regular_and_extra(results_of(year, run=None))
     rows = [
-        (
-            *(names[row.department_id], row.quota, row.placed, row.empty, row.gave_up, row.registered),
-            *(row.first_expected, row.expected),
-        )
+        formats.to_plain(row)
+        | {
+            "department": names[row.department_id],
+            "placed": row.placed,
+            "first_forecast": row.first_expected,
+            "last_forecast": row.expected,
+        }
         for row in regular
     ]
     return RESULTS.conform(pd.DataFrame(rows, columns=RESULTS.columns))

@@ -93,7 +93,9 @@ def rivals_report(last_year: int, department_id: int | None = None) -> RivalsRep
     rivals = tuple(
         Rival(
             *counts(row.Index, last_year, row.shared, row.won, row.lost),
-            *(_rounded(row.low), _rounded(row.high), row.went_there),
+            low=_rounded(row.low),
+            high=_rounded(row.high),
+            went_there=row.went_there,
         )
         for row in totals.itertuples()
     )
@@ -116,9 +118,9 @@ def _competitions(last_year: int, department_id: int | None) -> dict[int, Compet
     for year in Year.objects.filter(year__lte=last_year).order_by("year"):
         if competition := competition_in(year, department_id):
             by_year[year.year] = competition
-        elif year.year < last_year and (
-            parts := list(filter(None, (competition_in(year, i) for i in predecessor_ids)))
-        ):
+            continue
+        parts = [part for each in predecessor_ids if (part := competition_in(year, each))]
+        if parts and year.year < last_year:
             rivals = tuple(rival for part in parts for rival in part.rivals)
             applicants, declined = sum(part.applicants for part in parts), sum(part.declined for part in parts)
             by_year[year.year] = Competition(applicants, declined, rivals)

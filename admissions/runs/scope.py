@@ -16,8 +16,6 @@ from modeling.results import DepartmentStage
 
 
 class ApplicantRecord(NamedTuple):
-    """`choices` are by name, so that they cannot pass for the applicant's own order, which nobody here knows."""
-
     applicant: Applicant
     score: Score | None
     choices: QuerySet[Choice]
@@ -106,14 +104,7 @@ class Scope:
             visible = access.visible_applicants(self.user, self.department)
             applicant = get_object_or_404(visible, id=applicant_id, year=self.year)
         self.record(audit.Action.VIEWED, "applicant", applicant=applicant)
-        ours_first_by_name = (
-            "-department__institution__ours",
-            "department__institution__name",
-            "department__name",
-            "pool",
-        )
-        choices = applicant.choices.select_related("department__institution").order_by(*ours_first_by_name)
-        return ApplicantRecord(applicant, score, choices)
+        return ApplicantRecord(applicant, score, applicant.choices_by_name())
 
     def record(
         self, action: str, subject: str = "", facts: Iterable[Fact] = (), applicant: Applicant | None = None

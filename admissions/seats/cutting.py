@@ -194,8 +194,17 @@ class CutList:
             reached = self.chances_of_an_offer.get(each.number)
         is_tied = accepted_end > self.seats_offered and each.place == self.merit.candidates[accepted_end - 1].place
         return PlanRow(
-            *(each.number, each.name, decision.value, position, each.probability, reached, each.ranked_probability),
-            *(each.place, each.total, each.tie_breaks, is_tied),
+            number=each.number,
+            name=each.name,
+            decision=decision.value,
+            position=position,
+            probability=each.probability,
+            reached=reached,
+            ranked_probability=each.ranked_probability,
+            place=each.place,
+            total=each.total,
+            tie_breaks=each.tie_breaks,
+            tied=is_tied,
         )
 
     def rows(self) -> tuple[PlanRow, ...]:

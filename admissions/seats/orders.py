@@ -10,7 +10,8 @@ from admissions.imports.understand import cells
 from admissions.models import Plan, named_scores
 from admissions.models.plans import Order, OrderBasis
 from admissions.seats.intake import Intake
-from modeling.seats.merit import MAJORITY, places_by_score, places_by_standing
+from modeling.market import MAJORITY
+from modeling.seats.merit import places_by_score, places_by_standing
 
 LONGEST_ORDER = 50_000
 MOST_ERRORS = 8

@@ -146,7 +146,7 @@ def approve(scope: Scope, roster: Roster) -> None:
     for choice in choices:
         entry = decided[choice.applicant_id, choice.pool]
         choice.decision, choice.position = entry.decision, entry.position
-        choice.corrected = " ".join(sorted({*choice.corrected.split(), APPROVED_MARK}))
+        choice.mark_corrected(APPROVED_MARK)
         for contradiction in CONTRADICTIONS:
             if contradiction.is_in(vars(choice)):
                 raise Refused(Problem(contradiction.code, choice.applicant.number).text)
@@ -160,15 +160,21 @@ def _keep_forecast(scope: Scope, lists: list[CutList]) -> Statement | None:
         return None
     forecasts = tuple(
         ListForecast(
-            *(scope.department.id, each.merit.pool, "approved", said.quota),
-            *(round(said.seats, DECIMALS), said.low, said.high, round(1 - said.chance_full, DECIMALS)),
+            department_id=scope.department.id,
+            pool=each.merit.pool,
+            basis="approved",
+            quota=said.quota,
+            seats=round(said.seats, DECIMALS),
+            low=said.low,
+            high=said.high,
+            risk=round(1 - said.chance_full, DECIMALS),
         )
         for each in lists
         if (said := each.outlook)
     )
-    return (
-        Statement.objects.create(year=scope.year, run=scope.run, forecasts=Forecasts(forecasts)) if forecasts else None
-    )
+    if not forecasts:
+        return None
+    return Statement.objects.create(year=scope.year, run=scope.run, forecasts=Forecasts(forecasts))
 
 
 def _write_decisions(scope: Scope, choices: list[Choice]) -> None:
@@ -200,6 +206,6 @@ def reopen(scope: Scope, roster: Roster, note: str) -> None:
     ]
     for choice in choices:
         choice.decision, choice.position = "", None
-        choice.corrected = " ".join(mark for mark in choice.corrected.split() if mark != APPROVED_MARK)
+        choice.unmark_corrected(APPROVED_MARK)
     _write_decisions(scope, choices)
     _answer(scope, roster, State.REOPENED, Action.REOPENED, note)

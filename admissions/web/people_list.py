@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django import forms
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -35,8 +36,8 @@ class PersonForm(EmailIsFree, forms.ModelForm):
         super().__init__(*args, **kwargs)
         self.admin = admin
         in_use = access.departments_in_use(admin)
-        with_their_parents = Department.objects.filter(id__in=in_use.values("id")) | Department.objects.filter(
-            id__in=in_use.values("parent")
+        with_their_parents = Department.objects.filter(
+            Q(id__in=in_use.values("id")) | Q(id__in=in_use.values("parent"))
         )
         self.fields["departments"].queryset = with_their_parents.order_by("name")  # type: ignore[attr-defined]
 

@@ -24,8 +24,7 @@ def read_grades(table: ChoiceTable) -> Columns:
     scaled["mean"] = scaled.mean(axis=1)
     columns = {}
     for name, grade in scaled.items():
-        columns[f"{PREFIX}lead.{name}"] = grade.to_numpy() - shrunk_mean(
-            table.intake, grade.to_numpy(), STRENGTH, prior=0.0
-        )
+        usual = shrunk_mean(table.intake, grade.to_numpy(), STRENGTH, prior=0.0)
+        columns[f"{PREFIX}lead.{name}"] = grade.to_numpy() - usual
     columns[SHARE_BELOW] = scaled["mean"].groupby(table.intake).rank(pct=True).to_numpy()
     return in_single_precision(columns)

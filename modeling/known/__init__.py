@@ -98,7 +98,6 @@ def _one_for_each_application(choices: pd.DataFrame) -> pd.DataFrame:
     preference = entries["decision"].map({DECISION_CODES[name]: i for i, name in enumerate(DECISIONS_BEST_FIRST)})
     best_first = entries.assign(preference=preference).sort_values(["preference", "pool"])
     choices = choices.copy()
-    choices.loc[entries.index, ["offered", "enrolled"]] = entries.groupby(application)[
-        ["offered", "enrolled"]
-    ].transform("max")
+    outcomes = ["offered", "enrolled"]
+    choices.loc[entries.index, outcomes] = entries.groupby(application)[outcomes].transform("max")
     return choices.drop(best_first.index[best_first.duplicated(application)]).reset_index(drop=True)

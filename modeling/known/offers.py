@@ -77,10 +77,8 @@ def _typical_offers(lists: Lists, came: np.ndarray, declined: np.ndarray, is_ope
     has_whole_wait_list = lists.count(lists.is_waiting & declined) > 0
     may_be_waiting = is_open & (lists.is_waiting | (~lists.is_decided & ~has_whole_wait_list[lists.list_of]))
     takers, others = may_be_waiting & came, may_be_waiting & declined
-    accepted, accepted_takers = (
-        lists.count(lists.is_accepted & (came | declined)),
-        lists.count(lists.is_accepted & came),
-    )
+    accepted = lists.count(lists.is_accepted & (came | declined))
+    accepted_takers = lists.count(lists.is_accepted & came)
     in_year = (lists.sum_over_year(accepted_takers) + 1) / (lists.sum_over_year(accepted) + 2)
     accepted_yield = (accepted_takers + YIELD_STRENGTH * in_year) / (accepted + YIELD_STRENGTH)
     likely_depth = lists.count(takers) / expit(logit(accepted_yield) + WAIT_LIST_ADVANTAGE)

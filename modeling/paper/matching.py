@@ -8,6 +8,7 @@ from modeling.market import on_list
 from modeling.ranks import mean_rank
 
 LEVELS = (1, 2, 3, 4, 5)
+LEAST_LOW = 0.5  # stands in for nobody at levels 1 and 2, so that MP stays finite
 
 
 def levels(score: np.ndarray, decision: np.ndarray) -> np.ndarray:
@@ -22,7 +23,8 @@ def enrolled_by_level(level: np.ndarray, enrolled: np.ndarray) -> list[int]:
 
 
 def matching_performance(by_level: Sequence[int]) -> float:
-    return (by_level[3] + by_level[4]) / (by_level[0] + by_level[1] or 0.5)
+    """The enrolled at levels 4 and 5, over those at levels 1 and 2."""
+    return sum(by_level[3:]) / (sum(by_level[:2]) or LEAST_LOW)
 
 
 def trends(performances: Sequence[float] | np.ndarray) -> list[str]:

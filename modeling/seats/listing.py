@@ -7,12 +7,11 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
-from modeling.market import NEARLY_ALL, REGULAR_POOL, UNDECIDED, WAITLISTED, Market, on_list
+from modeling.market import MAJORITY, NEARLY_ALL, REGULAR_POOL, UNDECIDED, WAITLISTED, Market, on_list
 from modeling.results import ListingShares
 
 YEAR_DECAY = 0.5  # a year counts this much of the one after it
 STRENGTH = 30  # applicants' worth of the university's share that go into a department's
-MAJORITY = 0.5
 LEAST_CHANCE = 1e-4
 WIDEST_SHIFT = 40  # of log-odds
 # How far a list's length strays from the forecast, in the unit of `forecast`'s swing.

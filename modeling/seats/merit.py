@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from modeling.market import NEARLY_ALL
+from modeling.market import MAJORITY, NEARLY_ALL
 
-MAJORITY = 0.5
 LISTS_IN_ORDER = {"accepted": 0, "waitlisted": 1}
 
 

@@ -13,7 +13,7 @@ CUT_OFF_DRIFT = 0.05  # how much the share that a committee lists varies between
 WITHDRAWING, GIVING_UP, NOT_REGISTERING = 0.01, 0.05, 0.03
 EXTRA_POOL = "原住民"
 IN_EXTRA_POOL = 0.02
-LEAST_LIKING = 1e-6  # by this much, the same seat is preferred from the regular list
+REGULAR_LIST_BONUS = 1e-6  # by this much, the same seat is preferred from the regular list
 
 
 def play_season(choices: pd.DataFrame, quotas: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
@@ -53,7 +53,7 @@ def _enter_lists(choices: pd.DataFrame, quotas: pd.DataFrame, rng: np.random.Gen
     student = choices["student"].to_numpy()
     in_pool = choices[(rng.random(student.max() + 1) < IN_EXTRA_POOL)[student]]
     entries = pd.concat(
-        [choices.assign(pool=""), in_pool.assign(pool=EXTRA_POOL, liking=in_pool["liking"] - LEAST_LIKING)]
+        [choices.assign(pool=""), in_pool.assign(pool=EXTRA_POOL, liking=in_pool["liking"] - REGULAR_LIST_BONUS)]
     )
     return entries.merge(quotas[["programme", "pool"]].assign(list=np.arange(len(quotas))))
 

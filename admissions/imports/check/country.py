@@ -16,7 +16,8 @@ from admissions.models.countries import CountryRecord, PublicDepartment
 LEAST_SHARE_OF_STORED = 0.5
 FIGURES = ["quota", "last_reached"]
 
-Key = tuple[str, str]
+Key = tuple[str, str]  # the school's and the department's
+Lists = tuple[tuple[int, ...], ...]
 
 
 def lay_over_country(
@@ -29,39 +30,45 @@ def lay_over_country(
 ) -> CountryRecord:
     """`strangers` are the choices of those who did not apply to us, beside so many `applicants` in the same upload who did."""
     departments = {_key_of(each): each for each in stored.departments}
-    keys = list(departments)
+    listed_keys, lists = list(departments), stored.lists  # a list holds positions in `listed_keys`
 
-    def key_of(department_id: int) -> Key:
+    def enter(department_id: int) -> Key:
+        """Among `departments`, unless it is there."""
         entry = directory.entries[department_id]
         named = PublicDepartment(entry.school.name, entry.department.name)
-        return _key_of(departments.setdefault(_key_of(named), named))
+        departments.setdefault(_key_of(named), named)
+        return _key_of(named)
 
     for department_id, figures in _clear_figures(quotas, log).to_dict("index").items():
+        its_key = enter(department_id)
         known = {name: int(value) for name, value in figures.items() if pd.notna(value)}
-        departments[key_of(department_id)] = replace(departments[key_of(department_id)], **known)
+        departments[its_key] = replace(departments[its_key], **known)
 
     choices = strangers[strangers["problem"].isna() & (strangers["department_id"] != NO_DEPARTMENT_ID)]
     people = strangers["number"].nunique()
-    lists = stored.lists
     if people > max(applicants, LEAST_SHARE_OF_STORED * len(stored.lists)) and len(choices):
         chosen, department_ids = pd.factorize(choices["department_id"])
-        keys, lists = list(map(key_of, department_ids)), _as_lists(pd.factorize(choices["number"])[0], chosen)
+        listed_keys = list(map(enter, department_ids))
+        lists = _as_lists(pd.factorize(choices["number"])[0], chosen)
         log.add("nameless_lists", people)
     elif people:
         log.add("not_ours", people)
+    return _sorted_record(departments, listed_keys, lists)
 
-    in_order = sorted(departments)
-    index_of = {each: index for index, each in enumerate(in_order)}
-    new_index = [index_of[each] for each in keys]
-    lists = tuple(sorted(tuple(sorted({new_index[index] for index in each})) for each in lists))
-    return CountryRecord(tuple(departments[each] for each in in_order), lists)
+
+def _sorted_record(departments: dict[Key, PublicDepartment], listed_keys: list[Key], lists: Lists) -> CountryRecord:
+    """So that nothing is left of the order of a file's rows."""
+    position_of = {each: position for position, each in enumerate(sorted(departments))}
+    new_positions = [position_of[each] for each in listed_keys]
+    renumbered = [tuple(sorted({new_positions[old] for old in each})) for each in lists]
+    return CountryRecord(tuple(departments[each] for each in position_of), tuple(sorted(renumbered)))
 
 
 def _key_of(department: PublicDepartment) -> Key:
     return school_key(department.school), key(department.name)
 
 
-def _as_lists(person: np.ndarray, chosen: np.ndarray) -> tuple[tuple[int, ...], ...]:
+def _as_lists(person: np.ndarray, chosen: np.ndarray) -> Lists:
     by_person = chosen[np.argsort(person)].tolist()
     return tuple(tuple(by_person[start:stop]) for start, stop in pairwise([0, *np.bincount(person).cumsum().tolist()]))
 

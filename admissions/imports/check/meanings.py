@@ -9,6 +9,7 @@ from admissions.imports.check.directory import Directory, is_provisional
 from admissions.imports.check.entries import APPLICATION
 from admissions.imports.check.identified import CHOICES, YearRecords
 from admissions.imports.message_log import MessageLog, files_of
+from admissions.imports.understand.records import with_problems
 
 SOURCE = ["origin_id", "row"]
 NAMING = ["institution", "department", "department_id"]
@@ -23,8 +24,7 @@ def with_statuses_on_our_choices(choices: pd.DataFrame, our_department_ids: list
     statuses = choices[is_status].drop(columns=NAMING).merge(ours[SOURCE + NAMING].drop_duplicates(SOURCE), on=SOURCE)
     with_several = ours.loc[ours.duplicated(SOURCE), SOURCE]
     is_stray = pd.MultiIndex.from_frame(statuses[SOURCE]).isin(pd.MultiIndex.from_frame(with_several))
-    is_stray &= statuses["problem"].isna()
-    statuses.loc[is_stray, "problem"], statuses.loc[is_stray, "problem_value"] = "stray_step", statuses["number"]
+    statuses = with_problems(statuses, pd.Series("stray_step", statuses.index).where(is_stray), quoting="number")
     return pd.concat([choices[~is_status], statuses[choices.columns]], ignore_index=True)
 
 

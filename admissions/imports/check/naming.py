@@ -10,7 +10,7 @@ import pandas as pd
 from admissions.catalogue.names import ENDING, key, school_key
 from admissions.imports.understand import cells
 from admissions.imports.understand.lists import JOINTS, LEADING_CODE, SCHOOL
-from admissions.imports.understand.records import Records
+from admissions.imports.understand.records import Records, with_problems
 from admissions.models import DepartmentCode
 from admissions.storage import bulk
 from modeling.frames import FrameSchema
@@ -132,12 +132,8 @@ def with_names_from_codes(records: Records, our_name: str) -> tuple[Records, pd.
         is_unknown = frame["code"].notna() & ~is_known & frame["department"].isna()
         problem = pd.Series(None, frame.index, dtype=object).mask(is_unknown, "unknown_code")
         problem[differing.index[np.array(is_anothers, bool)]] = "other_code"
-        is_new_problem = problem.notna() & frame["problem"].isna()
-        return frame.assign(
-            **meant[NAMES].where(is_known, frame[NAMES], axis=0),
-            problem=frame["problem"].mask(is_new_problem, problem),
-            problem_value=frame["problem_value"].mask(is_new_problem, frame["code"]),
-        )
+        with_names = frame.assign(**meant[NAMES].where(is_known, frame[NAMES], axis=0))
+        return with_problems(with_names, problem, quoting="code")
 
     choices, placements, quotas = (
         of_frame(frame) if frame["code"].notna().any() else frame for frame in records.of_years()

@@ -12,12 +12,12 @@ from admissions.imports.check.identified import IdentifiedRecords
 from admissions.imports.message_log import MessageLog, files_of
 from admissions.models import Spelling
 from admissions.models.previews import AS_WRITTEN
+from modeling.market import MAJORITY
 
 FULL_NAME_OF_SCHOOL = re.compile("大學|學院|專科|學校|高中|中學")
 WORD_AFTER_NAME = re.compile("(?:of)?(?:university|college|universidad)(?:of|de)?")
 LEAST_LIKENESS = 0.6
 MOST_SUGGESTED = 3
-MAJORITY = 0.5
 
 
 def ask_about_schools(

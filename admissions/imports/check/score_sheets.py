@@ -12,6 +12,7 @@ from admissions.imports.check.identified import IdentifiedRecords
 from admissions.imports.check.people import near_misses
 from admissions.imports.message_log import MessageLog
 from admissions.imports.understand.decisions import UNNAMED_EXTRA_POOL
+from admissions.imports.understand.records import with_problems
 from admissions.imports.understand.score_sheets import SheetOwner
 from admissions.models import Decision, Roster
 from admissions.models.plans import Order, OrderBasis
@@ -42,11 +43,13 @@ def keep_own_rows(
 
     strangers = set(rows["number"].dropna()) - owner.numbers
     problems = dict.fromkeys(strangers, "not_an_applicant") | near_misses(strangers, owner.numbers, owner.numbers)
-    rows = _marked(rows, rows["number"].map(problems), quoting="number")
-    rows = _marked(rows, _code_where(rows["pool"].notna() & ~rows["pool"].isin(owner.pools), "unknown_pool"), "pool")
+    rows = with_problems(rows, rows["number"].map(problems), quoting="number")
+    rows = with_problems(
+        rows, _code_where(rows["pool"].notna() & ~rows["pool"].isin(owner.pools), "unknown_pool"), "pool"
+    )
     absent = stored.index[_is_of(stored, owner) & (stored["attended"] == 0)].get_level_values("number")
     now_scored = rows["number"].isin(absent) & (rows["total"] > 0) & rows["attended"].isna()
-    rows = _marked(rows, _code_where(now_scored, "absent_scored"), quoting="number")
+    rows = with_problems(rows, _code_where(now_scored, "absent_scored"), quoting="number")
     return IdentifiedRecords(rows, records.placements[:0], records.quotas[:0], records.programmes[:0])
 
 
@@ -56,13 +59,6 @@ def _is_of(stored: pd.DataFrame, owner: SheetOwner) -> np.ndarray:
 
 def _code_where(is_wrong: pd.Series, code: str) -> pd.Series:
     return pd.Series(code, is_wrong.index, dtype=object).where(is_wrong)
-
-
-def _marked(rows: pd.DataFrame, codes: pd.Series, quoting: str) -> pd.DataFrame:
-    is_new = codes.notna() & rows["problem"].isna()
-    return rows.assign(
-        problem=rows["problem"].mask(is_new, codes), problem_value=rows["problem_value"].mask(is_new, rows[quoting])
-    )
 
 
 def take_order(

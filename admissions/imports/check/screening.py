@@ -11,7 +11,7 @@ from admissions.imports.check.directory import NO_DEPARTMENT_ID, Directory, is_p
 from admissions.imports.check.identified import IdentifiedRecords, YearRecords
 from admissions.imports.check.people import near_misses
 from admissions.imports.message_log import MessageLog
-from admissions.imports.understand.records import CATALOGUE_COLUMNS, QUOTA_COLUMNS
+from admissions.imports.understand.records import CATALOGUE_COLUMNS, QUOTA_COLUMNS, with_problems
 
 # After one of these, the department that a row seems to name may not be the one that was meant.
 PROBLEMS_THAT_HIDE_THE_DEPARTMENT = ["no_department", "no_school", "extra_cells"]
@@ -109,14 +109,11 @@ def _with_near_misses_marked(
     if not problems:
         return records, set()
 
-    def marked(rows: pd.DataFrame) -> pd.DataFrame:
-        is_new_problem = rows["number"].isin(problems) & rows["problem"].isna()
-        return rows.assign(
-            problem=rows["problem"].mask(is_new_problem, rows["number"].map(problems)),
-            problem_value=rows["problem_value"].mask(is_new_problem, rows["number"]),
-        )
-
-    return replace(records, choices=marked(records.choices), placements=marked(records.placements)), set(problems)
+    choices, placements = (
+        with_problems(rows, rows["number"].map(problems), quoting="number")
+        for rows in (records.choices, records.placements)
+    )
+    return replace(records, choices=choices, placements=placements), set(problems)
 
 
 def _screen_quotas(

@@ -17,6 +17,7 @@ from admissions.imports.understand.lists import ListedChoice, ListReader
 from admissions.imports.understand.results import RESULT_COLUMNS, read_results
 from admissions.imports.understand.tables import Table, spread_fields
 from modeling.frames import FrameSchema
+from modeling.market import MAJORITY
 
 # Until `reject_bare_names` has seen a whole file, its choices also say whether they came from a column in which results
 # follow the names (`inline`), and whether an interview date stood in place of a result (`pending`).
@@ -27,7 +28,6 @@ FOUND = FrameSchema(
     {"row_index": int, "inline": bool, "slot": object}
     | dict.fromkeys(["institution", "department", "code", *records.RESULT_COLUMNS, "rank_kind", "pending"], object)
 )
-MAJORITY = 0.5
 
 
 def read_choices(table: Table, applicants: Columns, reader: ListReader) -> tuple[pd.DataFrame, list[str]]:

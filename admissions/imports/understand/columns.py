@@ -5,8 +5,7 @@ import pandas as pd
 
 from admissions.imports.understand import cells
 from admissions.imports.understand.tables import Table, where_true
-
-MAJORITY = 0.5
+from modeling.market import MAJORITY
 
 # Arrays with an item for each row of a table, by the name that they have in its records.
 Columns = dict[str, np.ndarray]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from admissions.catalogue import taiwan
 from admissions.imports.messages import Problem
 from admissions.imports.understand import cells
+from modeling.market import DECISIONS
 
 
 class Result(NamedTuple):
@@ -60,7 +61,7 @@ REGULAR_POOL = re.compile(
     "(一般|普通)(生|組|名額|考生|招生|身[分份])?|招生(名額)?|(核定|正規|內含)名額|非外加|regular|general", re.IGNORECASE
 )
 UNNAMED_EXTRA_POOL = "外加"
-DECISIONS = ("accepted", "waitlisted", "rejected", "withdrawn")
+
 DECORATION = re.compile(r"[👑★☆✅🏆🎉⭐\ufe0f]")  # with which cross-check sites mark a result
 SPACE_IN_CHINESE = re.compile(r"(?<=[一-鿿]) (?=[一-鿿])")  # which spreads a word over its cell
 DIGITS = {character: value for value, character in enumerate("零一二三四五六七八九")} | {"〇": 0}

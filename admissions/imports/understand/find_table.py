@@ -18,14 +18,26 @@ from admissions.imports.understand.header_rows import find_header
 from admissions.imports.understand.headers import Vocabulary
 from admissions.imports.understand.tables import Table, has_a_row_for_each_application, holds_scores, where_true
 
-TOTAL = r"(?:.{0,20}[合總小共]\s*計|(?:grand |sub)?total|sum|共(?=\s*\d))\s*[:：]?[\s\d,人筆名系個]*|.{0,30}共\s*\d+\s*[名人位筆]|[正備]取生?\s*[:：]?\s*\d+\s*[名人]\W+[正備].*"
-SIGNATURE = r"(?:承辦\w{0,2}|製表\w*|\w{0,3}主任\w{0,2}|\w{0,3}[院校組處務]長|召集人|\w{0,4}[簽核蓋]章|\w{0,4}簽名|覆核|複核)\s*(?:[:：(（].*)?"
-NOTE = r"(?:備註|[附]?註\d?|說明|資料來源|列印\w*|note|source)\s*[:：].*|\W*以\s*下\s*空\s*白\W*|第\s*\d+\s*頁.*|※.*|中華民國.*日"
-TOTAL_OR_NOTE = re.compile(f"{TOTAL}|{SIGNATURE}|{NOTE}", re.IGNORECASE | re.DOTALL)
+TOTALS = [
+    r"(?:.{0,20}[合總小共]\s*計|(?:grand |sub)?total|sum|共(?=\s*\d))\s*[:：]?[\s\d,人筆名系個]*",  # 合計 35 人
+    r".{0,30}共\s*\d+\s*[名人位筆]",  # 會計學系共 35 名
+    r"[正備]取生?\s*[:：]?\s*\d+\s*[名人]\W+[正備].*",  # 正取 30 名，備取 5 名
+]
+SIGNERS = r"承辦\w{0,2}|製表\w*|\w{0,3}主任\w{0,2}|\w{0,3}[院校組處務]長|召集人|\w{0,4}[簽核蓋]章|\w{0,4}簽名|覆核|複核"
+SIGNATURE = rf"(?:{SIGNERS})\s*(?:[:：(（].*)?"
+NOTES = [
+    r"(?:備註|[附]?註\d?|說明|資料來源|列印\w*|note|source)\s*[:：].*",
+    r"\W*以\s*下\s*空\s*白\W*",  # "the rest is blank"
+    r"第\s*\d+\s*頁.*",  # a page's number
+    r"※.*",
+    r"中華民國.*日",  # a date
+]
+TOTAL_OR_NOTE = re.compile("|".join([*TOTALS, SIGNATURE, *NOTES]), re.IGNORECASE | re.DOTALL)
 # What a row of data is about: the first of these that its table has. The Ministry lists a 校長 among departments.
 MAIN_COLUMNS = ("applicant", "field_code", "department", "code")
 REMARKS = re.compile("[備附]註|註記|說明|狀[態況]|remark|note|comment", re.IGNORECASE)
 SAMPLE_ROWS = 3
+LONGEST_COUNT = 4  # digits; an exam number has more
 ROWS_AT_A_TIME = 2000  # few enough to stay in the processor's cache
 
 
@@ -71,9 +83,7 @@ def find_table(sheet: Sheet, origin: Origin, vocabulary: Vocabulary, most_rows: 
         unused={index: body.cells_at[index][is_data] for index in sorted(unused)},
         row_numbers=row_numbers,
         ignored_row_numbers=body.row_numbers[is_note].tolist(),
-        hidden_row_numbers=np.intersect1d(body.hidden_row_numbers, row_numbers).tolist()
-        if body.hidden_row_numbers
-        else [],
+        hidden_row_numbers=row_numbers[np.isin(row_numbers, body.hidden_row_numbers)].tolist(),
         first_rows=[row for row in top_rows if row.row_number in row_numbers[:SAMPLE_ROWS]],
     )
 
@@ -145,7 +155,7 @@ def _totals_and_notes(body: Body, column_at: dict[int, str]) -> np.ndarray:
         is_note |= where_true(body.cells_at[0], _is_note)
     # A total's count may stand under the exam numbers.
     suspects = np.flatnonzero(
-        where_true(main_cells, lambda cell: not cell.strip() or (cell.isdigit() and len(cell) < 5))
+        where_true(main_cells, lambda cell: not cell.strip() or (cell.isdigit() and len(cell) <= LONGEST_COUNT))
     )
     is_empty = np.ones(len(suspects), dtype=bool)
     for index, cells in body.cells_at.items():

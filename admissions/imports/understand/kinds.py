@@ -37,6 +37,7 @@ REQUIRED_COLUMNS = {
     Kind.MINISTRY: ("institution", "department"),
 }
 COLUMNS_ABOUT_APPLICANTS = ("name", "location", "decision", "position", "offered", "enrolled", "placement")
+MAY_REPEAT = ("split", "grade", "pool_decision", "pool_position")
 WORD_FOR_SCHOOL = re.compile("大學|學院")
 
 
@@ -114,12 +115,7 @@ def _check_repeats(table: Table, kind: Kind) -> None:
     for column in table.columns:
         count = table.slot_count(column)
         is_per_choice = column in PER_CHOICE or column in STEP_COLUMNS
-        if count > (slots if is_per_choice else 1) and column not in (
-            "split",
-            "grade",
-            "pool_decision",
-            "pool_position",
-        ):
+        if count > (slots if is_per_choice else 1) and column not in MAY_REPEAT:
             raise Problem("repeated_column", column)
         if is_per_choice and count < slots and (count > 1 or column in ("institution", "code")):
             raise Problem("repeated_column", "department")

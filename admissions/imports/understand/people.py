@@ -33,11 +33,9 @@ def read_person(table: Table) -> Columns:
 
 
 def _grade(cell: str) -> float | None:
-    return (
-        None
-        if NOT_TAKEN.fullmatch(key(cell))
-        else steps.total(cells.plain(cell).removesuffix("級分").removesuffix("級"))
-    )
+    if NOT_TAKEN.fullmatch(key(cell)):
+        return None
+    return steps.total(cells.plain(cell).removesuffix("級分").removesuffix("級"))
 
 
 def with_all_grades(texts: pd.Series) -> str:

@@ -73,3 +73,12 @@ class Records:
         for records in self.of_years():
             years.update(int(year) for year in records["year"].dropna().unique())
         return sorted(years)
+
+
+def with_problems(records: pd.DataFrame, codes: pd.Series, quoting: str) -> pd.DataFrame:
+    """Each record that has no problem yet gets its code, if it has one. `quoting` names the column that the message quotes."""
+    is_new = codes.notna() & records["problem"].isna()
+    return records.assign(
+        problem=records["problem"].mask(is_new, codes),
+        problem_value=records["problem_value"].mask(is_new, records[quoting]),
+    )

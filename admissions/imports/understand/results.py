@@ -74,8 +74,5 @@ def _read_tie_breaks(table: Table, columns: list[str]) -> np.ndarray:
 def _rank_kind(table: Table, column: str) -> str | None:
     if column == "rank":
         return "overall"
-    return (
-        "either"
-        if any(key(table.headers[index]) in EITHER_RANK for index in table.indexes_of.get(column, ()))
-        else None
-    )
+    headers = [key(table.headers[index]) for index in table.indexes_of.get(column, ())]
+    return "either" if EITHER_RANK.intersection(headers) else None

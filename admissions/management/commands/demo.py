@@ -35,10 +35,11 @@ class Command(serve.Command):
             for year, stage in [
                 (YEAR - 1, last_year.undecided()),
                 (YEAR - 1, last_year.unplaced()),
-                (YEAR, files.with_scores(names[1::2], with_payments=True)),
+                (YEAR, files.with_scores(names[1::2], with_payments=True)),  # every other department has its scores
             ]:
                 with tempfile.TemporaryDirectory() as folder:
-                    stage.since(year - 1 if Year.objects.exists() else 0).write(Path(folder))
+                    not_loaded_yet = stage.since(year - 1) if Year.objects.exists() else stage
+                    not_loaded_yet.write(Path(folder))
                     call_command("load", folder, stdout=io.StringIO())
                 call_command("train", year=year, stdout=io.StringIO())
                 call_command("publish", year=year)

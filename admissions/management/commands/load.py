@@ -1,4 +1,3 @@
-import shlex
 from argparse import ArgumentParser
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,32 +7,20 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 
 from admissions.catalogue.names import key
-from admissions.core.calendar import local_year
 from admissions.core.errors import Refused
 from admissions.imports import uploads
-from admissions.imports.messages import LEVEL_LABELS, ReadableMessage, spell_out
+from admissions.imports.messages import LEVEL_LABELS, spell_out
 from admissions.imports.read.files import SUFFIXES
 from admissions.imports.understand import cells
 from admissions.imports.understand.headers import COLUMNS
 from admissions.management import base
+from admissions.management.previews import PreviewPrinter
 from admissions.models import Department, Job, Upload
-from admissions.models.previews import AS_WRITTEN, REMOVALS, NewNames, Preview, Question, UploadOptions, YearSummary
+from admissions.models.previews import REMOVALS, UploadOptions
 from admissions.operations import local
 from admissions.reports.problems import problem_table
 from admissions.reports.spreadsheets import to_csv
 
-# The option that answers a message.
-HINTS = {
-    "no_year": "--year Y",
-    "no_institution": "--institution NAME",
-    "missing_column": "--map HEADER=COLUMN",
-    "numbers_alone": "--map HEADER=COLUMN",
-    "repeated_column": "--map HEADER=",
-    "whole_intake": "--partial",
-    "nothing_to_order_by": "--map HEADER=total",
-    "earlier_scores": "--replace-scores",
-    "kept_corrections": "--overwrite-corrections",
-}
 HIDDEN_OR_LOCK_FILE = (".", "~")
 
 
@@ -120,7 +107,7 @@ class Command(base.Command):
             if options["problems"]:
                 options["problems"].write_text(to_csv(problem_table(upload)), encoding="utf-8-sig")
             if options["preview"] and upload.preview:
-                self.write_sheets(upload.preview)
+                PreviewPrinter(self).write_sheets(upload.preview)
             self.report(upload)
         finally:
             uploads.abandon(upload)  # unless it was imported: nobody will come back to answer a command's preview
@@ -141,51 +128,15 @@ class Command(base.Command):
             raise Refused(f"{_('Nothing was imported.')} {reason}")
         preview = upload.preview
         assert preview is not None
-        messages = spell_out(preview)
+        messages, printer = spell_out(preview), PreviewPrinter(self)
         for message in messages:
-            self.say_message(message, preview)
+            printer.say_message(message, preview)
         if any(message.level in ("error", "question") for message in messages):
             raise Refused(_("Nothing was imported."))
         if preview.blocked:
             raise Refused(_("Nothing was imported. Mend these rows, or load the rest with --skip-conflicts."))
-        self.say_new_names(preview.new)
-        self.write_counts(preview)
-
-    def say_message(self, message: ReadableMessage, preview: Preview) -> None:
-        questions = {question.written: question for question in preview.questions if question.code == message.code}
-        for example in message.examples:
-            hint = _how_to_answer(questions[example.value]) if example.value in questions else HINTS.get(message.code)
-            parts = [
-                str(LEVEL_LABELS[message.level]),
-                example.where,
-                f"{example.text} ({hint})" if hint else example.text,
-            ]
-            self.say(": ".join(part for part in parts if part))
-        if message.more:
-            self.say(_("and %(number)s more like it") % {"number": message.more} + " (--problems FILE)")
-
-    def say_new_names(self, new: NewNames) -> None:
-        labelled = {
-            _("New departments of ours"): new.departments,
-            _("New extra quotas"): new.pools,
-            _("New schools"): new.schools,
-        }
-        for label, names in labelled.items():
-            if names:
-                self.say(f"{label}: {', '.join(names)}")
-
-    def write_sheets(self, preview: Preview) -> None:
-        write = self.stdout.write
-        for sheet in preview.sheets:
-            write(f"{sheet.label}: {sheet.kind or 'not understood'}, {sheet.rows} rows")
-            for meaning in sheet.headers:
-                write(f"  {meaning.header} -> {meaning.column or 'not used'}")
-            for each in sheet.from_name:
-                write(f"  the sheet's name -> {each.column}")
-            for sample in sheet.samples:
-                write(f"  row {sample.row}: {' | '.join(cell.text for cell in sample.written)}")
-                for record in sample.understood:
-                    write(f"    {' '.join(f'{each.column}={each.value}' for each in record)}")
+        printer.say_new_names(preview.new)
+        printer.write_counts(preview)
 
     def files_at(self, path: Path) -> list[Path]:
         """A folder stands for the tables directly in it, without the lock files that office programs leave."""
@@ -199,30 +150,6 @@ class Command(base.Command):
         if not (tables := list(filter(_is_table, entries))):
             raise Refused(_("%(path)s holds no CSV, XLSX, XLS or ODS file.") % {"path": path})
         return tables
-
-    def write_counts(self, preview: Preview) -> None:
-        catalogue = preview.catalogue
-        if catalogue.added or catalogue.changed:
-            self.stdout.write(f"catalogue: {catalogue.added} added, {catalogue.changed} changed")
-        for summary in preview.years:
-            tables = {"applicants": summary.applicants, "choices": summary.choices, "quotas": summary.quotas}
-            for name, rows in tables.items():
-                self.stdout.write(
-                    f"{summary.year} {name}: {rows.added} added, {rows.changed} changed, {rows.removed} removed"
-                )
-            self.say_what_is_not_counted(summary)
-
-    def say_what_is_not_counted(self, summary: YearSummary) -> None:
-        if summary.skipped:
-            text = _("Applicants of %(y)s who have conflicts, and are not counted above: %(total)s.")
-            self.say(text % {"y": local_year(summary.year), "total": summary.skipped})
-        absent = summary.absent
-        if absent.choices or absent.applicants:
-            text = _(
-                "Stored for %(y)s but not in these files: choices of these applicants (%(choices)s), and other applicants (%(applicants)s). They are kept unless you choose to remove them."
-            )
-            values = {"y": local_year(summary.year), "choices": absent.choices, "applicants": absent.applicants}
-            self.say(text % values + " (--remove lists, --remove year)")
 
 
 def _our_department(name: str, year: int | None) -> Department:
@@ -255,18 +182,6 @@ def _answers(entries: list[str]) -> dict[str, str]:
     if "" in answers:
         raise Refused(_("--answer takes WRITTEN=MEANING."))
     return answers
-
-
-def _how_to_answer(question: Question) -> str:
-    meanings = {
-        "which_year": question.likely,
-        "which_school": (*question.likely, AS_WRITTEN),
-        "which_department": (*(question.likely or ["DEPARTMENT"]), AS_WRITTEN),
-        "plain_order": (AS_WRITTEN, "no"),
-        "whose_results": (AS_WRITTEN,),
-    }.get(question.code, ["|".join(filter(None, question.others))])
-    options = [f"--answer {shlex.quote(f'{question.written}={meaning}')}" for meaning in meanings]
-    return ", ".join(["--map HEADER="] * (question.code == "whose_results") + options)
 
 
 def _is_table(path: Path) -> bool:

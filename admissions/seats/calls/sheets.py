@@ -125,15 +125,12 @@ class YearCalls:
     def sheets(self) -> dict[int, CallSheet]:
         """By department id."""
         offers, payments = _by_department(self.about_offers), _by_department(self.about_payment)
-        return {
-            department_id: CallSheet(
-                budget := self._budgets[department_id],
-                worth_a_call=len(offers[department_id]),
-                calls=tuple(call for place, call in enumerate(offers[department_id]) if place < budget or call.notes),
-                unpaid=tuple(payments[department_id]),
-            )
-            for department_id in self.names
-        }
+        sheets = {}
+        for department_id in self.names:
+            budget, its_offers = self._budgets[department_id], offers[department_id]
+            calls = tuple(call for place, call in enumerate(its_offers) if place < budget or call.notes)
+            sheets[department_id] = CallSheet(budget, len(its_offers), calls, tuple(payments[department_id]))
+        return sheets
 
     def progress(self) -> list[CallProgress]:
         """Of the departments that have somebody to phone, those with most calls left first."""

@@ -114,8 +114,7 @@ class ChoiceForm(EntryForm):
 @for_office
 def applicant(request: Request, applicant_id: int) -> HttpResponse:
     person = get_object_or_404(Applicant, id=applicant_id)
-    ours_first_by_name = "-department__institution__ours", "department__institution__name", "department__name", "pool"
-    choices = list(person.choices.select_related("department__institution").order_by(*ours_first_by_name))
+    choices = list(person.choices_by_name())
     data = request.POST or None
     person_form = ApplicantForm(data, instance=person)
     choice_forms = [ChoiceForm(data, instance=choice, prefix=str(choice.id)) for choice in choices]

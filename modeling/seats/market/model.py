@@ -36,9 +36,9 @@ def _simulated_setting(task: Task, choices: int) -> Setting | None:
     if (simulation := task.simulation()) is None:
         return None
     season, outcomes = simulation.season, simulation.outcomes
-    further = (simulation.waitlists["reached"].to_numpy() - np.median(outcomes.depth, axis=0)) * simulation.waitlists[
-        "chance_full"
-    ].to_numpy()
+    # The forecast may go deeper than the simulation did, which takes further offers unless the list runs out first.
+    deeper = simulation.waitlists["reached"].to_numpy() - np.median(outcomes.depth, axis=0)
+    further = deeper * simulation.waitlists["chance_full"].to_numpy()
     yields = outcomes.filled.mean(axis=0) / (outcomes.offers.mean(axis=0) + further).clip(min=1)
     department = season.department[:choices]
     return Setting(
@@ -63,15 +63,14 @@ def _setting_of_own_lists(task: Task, this_year: Market) -> Setting:
 def _last_yields(market: Market, year: int) -> pd.Series:
     """By department id: from the latest year with outcomes or else, if the list was to fill as before, from its depth."""
     own = market.own()
-    offers = own[
-        settled_offers(own["offered"], own["enrolled"]) & (own["year"] == max(market.complete_years(), default=0))
-    ]
+    latest_year = max(market.complete_years(), default=0)
+    offers = own[settled_offers(own["offered"], own["enrolled"]) & (own["year"] == latest_year)]
     if len(offers):
-        taken, made = offers.groupby("department")["enrolled"].agg(["sum", "size"]).T.to_numpy()
-        departments = np.unique(offers["department"])
+        by_department = offers.groupby("department")["enrolled"]
+        taken, made = by_department.sum(), by_department.size()
     else:
         quotas = market.quotas[market.quotas["year"] == year].set_index("department")["quota"]
-        needed = (quotas + last_depths(market, year)).dropna()
-        taken, made, departments = quotas[needed.index].to_numpy(), needed.to_numpy(), needed.index
+        made = (quotas + last_depths(market, year)).dropna()
+        taken = quotas[made.index]
     overall = taken.sum() / max(made.sum(), 1)
-    return pd.Series((taken + YIELD_STRENGTH * overall) / (made + YIELD_STRENGTH), departments)
+    return (taken + YIELD_STRENGTH * overall) / (made + YIELD_STRENGTH)

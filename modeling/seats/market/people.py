@@ -44,6 +44,7 @@ class _Rivalries:
     """A row for each of our applications paired with each other choice on its list."""
 
     application: np.ndarray
+    row: np.ndarray  # the rival's, in the table
     offer_chance: np.ndarray
     is_open: np.ndarray  # the rival's decision is not known
     advantage: np.ndarray  # the rival's liking over ours
@@ -57,6 +58,18 @@ class _Rivalries:
         return logit(((1 - OTHER_PLANS_CHANCE) * no_threat).clip(LEAST_CHANCE))
 
 
+@dataclass(frozen=True)
+class _Scored:
+    """`our_standing` is each application's in our order of merit, and `shift` is added to its log-odds."""
+
+    rivalries: _Rivalries
+    our_standing: np.ndarray
+    shift: np.ndarray
+
+    def chances(self) -> np.ndarray:
+        return expit(self.rivalries.log_odds(self.our_standing) + self.shift)
+
+
 def score_year(market: Market, year: int, setting: Setting, explain: bool) -> list[DepartmentScores]:
     """The market holds that year alone."""
     table = ChoiceTable(market, year)
@@ -67,50 +80,67 @@ def score_year(market: Market, year: int, setting: Setting, explain: bool) -> li
     }
     liking = setting.appeal + sum(likings.values())
 
+    rivalries = _rivalries_of(table, rows, liking, setting)
+
+    department = table.department[rows]
+    at_usual_standing = rivalries.log_odds(np.full(len(rows), USUAL_STANDING))
+    known_standing = standing(merit_rank(table, table.decision)[rows], group_size(table.intake)[rows])
+    scored = _Scored(
+        rivalries,
+        our_standing=np.nan_to_num(known_standing, nan=USUAL_STANDING),
+        shift=_shift_to_yields(at_usual_standing, department, setting.usual_yield[rows]),
+    )
+    explanations = None
+    if explain:
+        our_likings = {topic: part[rows] for topic, part in likings.items()}
+        explanations = _explain(scored, our_likings, department, table.department_ids(rivalries.row))
+    return split_by_department(METHOD, table, rows, scored.chances(), explanations)
+
+
+def _rivalries_of(table: ChoiceTable, rows: np.ndarray, liking: np.ndarray, setting: Setting) -> _Rivalries:
+    """A known decision settles a rival's offer. Else its chance is the simulation's, or for want of one the usual."""
     application, rival_rows = table.pair_with_rivals(rows)
-    decision = table.decision[rival_rows]
+    decision, simulated = table.decision[rival_rows], setting.offer_chance[rival_rows]
     is_known = np.isin(decision, [ACCEPTED, REJECTED, WITHDRAWN])
-    simulated = np.nan_to_num(setting.offer_chance[rival_rows], nan=USUAL_OFFER_CHANCE)
-    rivalries = _Rivalries(
+    offer_chance = np.where(is_known, decision == ACCEPTED, np.nan_to_num(simulated, nan=USUAL_OFFER_CHANCE))
+    return _Rivalries(
         application,
-        offer_chance=np.where(is_known, decision == ACCEPTED, simulated).clip(LEAST_CHANCE, 1 - LEAST_CHANCE),
-        is_open=~is_known & ((decision != WAITLISTED) | np.isnan(setting.offer_chance[rival_rows])),
+        row=rival_rows,
+        offer_chance=offer_chance.clip(LEAST_CHANCE, 1 - LEAST_CHANCE),
+        is_open=~is_known & ((decision != WAITLISTED) | np.isnan(simulated)),
         advantage=liking[rival_rows] - liking[rows[application]],
     )
 
-    usual, department = np.full(len(rows), USUAL_STANDING), table.department[rows]
-    shift = _shift_to_yields(rivalries.log_odds(usual), department, setting.usual_yield[rows])
-    known_standing = standing(merit_rank(table, table.decision)[rows], group_size(table.intake)[rows])
-    our_standing = np.nan_to_num(known_standing, nan=USUAL_STANDING)
-    chance = expit(rivalries.log_odds(our_standing) + shift)
-    if not explain:
-        return split_by_department(METHOD, table, rows, chance, None)
 
-    def effect_of(changed: _Rivalries, at: np.ndarray = our_standing) -> np.ndarray:
-        return chance - expit(changed.log_odds(at) + shift)
+def _explain(
+    scored: _Scored, likings: dict[Topic, np.ndarray], department: np.ndarray, rival_ids: np.ndarray
+) -> list[Explanation]:
+    """A topic's effect is the real chance less the one with that topic made typical of the department's applicants."""
+    rivalries, chance = scored.rivalries, scored.chances()
+    application = rivalries.application
 
-    def typical(values: np.ndarray) -> np.ndarray:
-        return shrunk_mean(department, values, strength=LEAST_CHANCE)
+    def above_typical(values: np.ndarray) -> np.ndarray:
+        return values - shrunk_mean(department, values, strength=LEAST_CHANCE)
 
-    threats, rival_ids = rivalries.threats(our_standing), table.department_ids(rival_rows)
-    strongest = strongest_of_each(application, threats)
+    def effect_of(advantage: np.ndarray) -> np.ndarray:
+        return chance - replace(scored, rivalries=replace(rivalries, advantage=advantage)).chances()
+
     effects: dict[Topic, np.ndarray] = {
-        "competition": chance - typical(chance),
-        "standing": effect_of(rivalries, usual),
+        "standing": chance - replace(scored, our_standing=np.full(len(chance), USUAL_STANDING)).chances()
     }
     for topic, part in likings.items():
-        lead = (part[rows] - typical(part[rows]))[application]
-        effects[topic] = effect_of(replace(rivalries, advantage=rivalries.advantage + lead))
-    effects["competition"] -= sum(effect for topic, effect in effects.items() if topic != "competition")
+        effects[topic] = effect_of(rivalries.advantage + above_typical(part)[application])
+    effects = {"competition": above_typical(chance) - sum(effects.values()), **effects}  # what is left
+
+    threats = rivalries.threats(scored.our_standing)
+    strongest = strongest_of_each(application, threats)
     is_strongest = np.isin(np.arange(len(application)), strongest)
-    effects["rival"] = effect_of(replace(rivalries, advantage=np.where(is_strongest, -np.inf, rivalries.advantage)))
+    effects["rival"] = effect_of(np.where(is_strongest, -np.inf, rivalries.advantage))
 
     reasons = reasons_worth_showing(effects, application[strongest], rival_ids[strongest])
-    destinations = destinations_worth_showing(
-        application, rival_ids, threats, np.full(len(rows), OTHER_PLANS_CHANCE), chance
-    )
-    explanations = list(map(Explanation, reasons, destinations, _curves(rivalries, shift)))
-    return split_by_department(METHOD, table, rows, chance, explanations)
+    other_plans = np.full(len(chance), OTHER_PLANS_CHANCE)
+    destinations = destinations_worth_showing(application, rival_ids, threats, other_plans, chance)
+    return list(map(Explanation, reasons, destinations, _curves(rivalries, scored.shift)))
 
 
 def _shift_to_yields(log_odds: np.ndarray, department: np.ndarray, usual_yield: np.ndarray) -> np.ndarray:
@@ -120,9 +150,8 @@ def _shift_to_yields(log_odds: np.ndarray, department: np.ndarray, usual_yield: 
     """
     shift = np.zeros(len(log_odds))
     for _ in range(SHIFT_STEPS):
-        shift += logit(usual_yield) - logit(
-            shrunk_mean(department, expit(log_odds + np.nan_to_num(shift)), strength=LEAST_CHANCE)
-        )
+        mean_chance = shrunk_mean(department, expit(log_odds + np.nan_to_num(shift)), strength=LEAST_CHANCE)
+        shift += logit(usual_yield) - logit(mean_chance)
     return pd.Series(shift).fillna(pd.Series(shift).mean()).fillna(0).to_numpy()
 
 

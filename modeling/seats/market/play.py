@@ -60,29 +60,32 @@ def play(season: Season, seasons: int, seed: int = 0, with_shocks: bool = True) 
 
     results, times_offered = [], np.zeros(len(person))
     for _ in range(seasons):
-        shocks = (
-            DEPARTMENT_SHOCK * rng.normal(size=departments) + SCHOOL_SHOCK * rng.normal(size=departments)[season.school]
-        )
+        # This year's likings.
+        of_department, of_school = rng.normal(size=(2, departments))
+        shocks = DEPARTMENT_SHOCK * of_department + SCHOOL_SHOCK * of_school[season.school]
         liking = (season.appeal + with_shocks * shocks)[department] + rng.gumbel(size=len(person))
+
+        # Who attends: `rows` are their choices.
         staying_away = absence + ABSENCE_BY_LIKING * (liking - mean_of_list(liking)[person])
         staying_away += with_shocks * YEAR_SHOCK * rng.normal()
         rows = np.flatnonzero(np.where(is_open, rng.logistic(size=len(person)) > staying_away, season.is_in == 1))
         attending = np.bincount(department[rows], minlength=departments)
 
-        merit = (MERIT_BY_LEVEL * level + rng.normal(size=len(level)))[person] + MERIT_NOISE * rng.normal(
-            size=len(person)
-        )
+        # Each department's order of merit, and where it ends its list.
+        ability = MERIT_BY_LEVEL * level + rng.normal(size=len(level))
+        merit = ability[person] + MERIT_NOISE * rng.normal(size=len(person))
         if len(has_place):
             merit[has_place] = _merit_at_places(season, merit, attending, has_place)
         rows = rows[np.argsort(department[rows] * MERIT_SPAN - merit[rows])]
-
         starts = attending.cumsum() - attending
         listed = np.maximum(np.minimum(attending, season.seats), (share_listed * attending).astype(int))
+
         plans = other_plans + rng.gumbel(size=len(level))
         filled, last_seated, offers = place(person[rows], liking[rows], starts, starts + listed, season.seats, plans)
         results.append(((last_seated - season.seats).clip(min=0), filled, offers))
         times_offered[rows] += np.arange(len(rows)) < (starts + offers)[department[rows]]
-    return Outcomes(*np.array(results).transpose(1, 0, 2), times_offered / seasons)  # type: ignore[call-arg]
+    depth, filled, offers = np.array(results).transpose(1, 0, 2)
+    return Outcomes(depth, filled, offers, offer_chance=times_offered / seasons)
 
 
 def _merit_at_places(season: Season, merit: np.ndarray, attending: np.ndarray, rows: np.ndarray) -> np.ndarray:

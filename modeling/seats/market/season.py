@@ -96,13 +96,11 @@ def last_depths(market: Market, year: int) -> pd.Series:
     placed = offers[offers["enrolled"] == 1]
     seen = placed["position"].where(placed["decision"] == WAITLISTED, 0).groupby(placed["department"]).max(skipna=False)
     given = market.quotas[market.quotas["year"] == year - 1].set_index("department")["last_reached"].dropna()
-    public = market.countries[year].departments.dropna(subset="id") if year in market.countries else None
     depths = given.combine_first(seen.dropna())
-    return (
-        depths
-        if public is None
-        else depths.combine_first(public.set_index(public["id"].astype(int))["last_depth"].dropna())
-    )
+    if year not in market.countries:
+        return depths
+    public = market.countries[year].departments.dropna(subset=["id", "last_depth"])
+    return depths.combine_first(public.set_index(public["id"].astype(int))["last_depth"])
 
 
 def _with_our_own_figures(country: Country, market: Market, year: int) -> pd.DataFrame:

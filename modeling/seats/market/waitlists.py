@@ -49,7 +49,7 @@ def simulate(market: Market, year: int) -> Simulation | None:
 
 
 def _blended(season: Season, simulated: np.ndarray, typical: np.ndarray | None) -> np.ndarray:
-    """Whichever of the three is missing, the one before stands in for it."""
+    """The simulated depth stands in for a missing typical one, and that for a missing one of last year."""
     typical = simulated / DEEPER_THAN_LAST_YEAR if typical is None else typical
     applicants = np.bincount(season.department, minlength=len(season.seats))
     last_years = np.minimum(season.last_depth, (MOST_CALLED * applicants - season.seats).clip(min=0))
