@@ -5,6 +5,8 @@ from graphlib import TopologicalSorter
 
 import pytest
 from django.core.management import call_command
+from django.db.migrations.autodetector import MigrationAutodetector
+from django.db.migrations.loader import MigrationLoader
 
 from tests.support.stack import ROOT
 
@@ -79,3 +81,10 @@ def test_a_folder_keeps_to_itself(folder, strangers):
 
 def test_no_migration_is_missing(db):
     call_command("makemigrations", check=True, dry_run=True)
+
+
+def test_the_squashed_migration_gives_the_schema_of_those_that_it_replaces():
+    loader = MigrationLoader(None, replace_migrations=False)
+    squashed = ("admissions", "0012_squashed")
+    step_by_step = loader.project_state(loader.graph.nodes[squashed].replaces[-1])
+    assert MigrationAutodetector(step_by_step, loader.project_state(squashed)).changes(loader.graph) == {}

@@ -153,7 +153,7 @@ def _bring_up_to_date() -> None:
         applied = set(migrations.loader.applied_migrations)
         if not any(app == "admissions" for app, _name in applied):
             raise Damaged
-        if applied - set(migrations.loader.graph.nodes):
+        if applied - set(migrations.loader.disk_migrations):
             raise Refused(_("The backup is from a newer version of Seatwise. Upgrade first."))
         migrations.migrate(migrations.loader.graph.leaf_nodes())
         archive.check_constraints()
