@@ -3,8 +3,9 @@
 from msgspec import Struct, field
 
 from admissions.models import Ranking, Run
-from admissions.runs.outcomes import department_outcomes
+from admissions.runs.outcomes import evaluate_against_outcomes
 from modeling.paper.matching import trend_rates, trends
+from modeling.results import DepartmentMeasures
 
 # The trending-up and matching-trend rates that the paper's Table 13 prints.
 PUBLISHED_RATES = {"paper": (0.735, 0.794), "paper-aic": (0.676, 0.647), "paper-bic": (0.529, 0.500)}
@@ -42,13 +43,16 @@ class PaperComparison(Struct, frozen=True):
 
 def compare_with_paper(run: Run) -> PaperComparison:
     rankings = run.rankings.filter(gap="").defer("report").select_related("department").order_by("department__name")
-    return PaperComparison(
-        tuple(_compare_variant(run, method, list(rankings.filter(method=method))) for method in run.settings.variants)
-    )
+    evaluations, variants = evaluate_against_outcomes(run), []
+    for method in run.settings.variants:
+        outcomes = evaluations[method].departments if method in evaluations else {}
+        variants.append(_compare_variant(run, method, list(rankings.filter(method=method)), outcomes))
+    return PaperComparison(tuple(variants))
 
 
-def _compare_variant(run: Run, method: str, rankings: list[Ranking]) -> VariantComparison:
-    outcomes = department_outcomes(run, method)
+def _compare_variant(
+    run: Run, method: str, rankings: list[Ranking], outcomes: dict[int, DepartmentMeasures]
+) -> VariantComparison:
     criteria_mps = {ranking.department_id: ranking.summary.mp or 0.0 for ranking in rankings}
     scored_mps = {each: outcomes[each].mp for each in criteria_mps if each in outcomes}
     criteria_trends, scored_trends = _trends_by_department(criteria_mps), _trends_by_department(scored_mps)

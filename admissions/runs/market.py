@@ -13,6 +13,7 @@ from admissions.catalogue.names import stem
 from admissions.models import Applicant, Choice, Department, Quota, named_scores
 from admissions.models.steps import TURNS_UP
 from admissions.storage import bulk
+from admissions.storage.slow_work import before_reading_a_year
 from modeling.known import what_is_known
 from modeling.market import DECISION_CODES, QUOTAS, TRAITS, Market
 
@@ -49,6 +50,7 @@ def load_record(last_year: int, first_year: int = 0, applying_to: list[int] | No
 
     Rows are in the order of exam numbers and names, so that the order of loading influences nothing.
     """
+    before_reading_a_year()
     years = first_year, last_year
     applicants = Applicant.objects.filter(year__range=years)
     choice_rows = Choice.objects.filter(year__range=years)

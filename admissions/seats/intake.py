@@ -24,15 +24,16 @@ PREDICTIONS = FrameSchema(
     | dict.fromkeys(["propensity", *CURVE], float)
 )
 # An entry on one list, with its steps as they are now. A list of offers is some of these rows, in order.
+# Its text is plain objects, whose rows are several times quicker to pick out.
 APPLICATIONS = PREDICTIONS.extended(
-    number=str,
-    name=str,
+    number=object,
+    name=object,
     turns_up=float,
     total=float,
-    tie_breaks=str,
-    decision=str,
+    tie_breaks=object,
+    decision=object,
     position=float,
-    pool=str,
+    pool=object,
     enrolled=float,
 )
 

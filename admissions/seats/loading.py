@@ -9,8 +9,20 @@ from admissions.models import Choice, Department, Quota, Ranking, Run, Score
 from admissions.models.steps import TURNS_UP
 from admissions.seats.intake import APPLICATIONS, CURVE, PREDICTIONS, Intake
 from admissions.storage import bulk
+from admissions.storage.slow_work import before_reading_a_year
 from modeling.results import EVEN_PROPENSITY, Curve
 
+OF_THE_CHOICE = [
+    "department_id",
+    "applicant_id",
+    "turns_up",
+    "total",
+    "tie_breaks",
+    "decision",
+    "position",
+    "pool",
+    "enrolled",
+]
 LEAST_PROBABILITY = 1e-9  # keeps log-odds finite
 
 
@@ -33,6 +45,7 @@ def load_intakes(run: Run, rankings: Iterable[Ranking]) -> list[Intake]:
 
 def load_every_intake(year: int, run: Run | None, rankings: Iterable[Ranking]) -> list[Intake]:
     """Every list of ours that has applicants or a quota, ranked or not."""
+    before_reading_a_year()
     departments = (
         Department.objects.filter(institution__ours=True, spellings__year=year)
         .select_related("institution")
@@ -49,6 +62,7 @@ def load_decided_intakes(run: Run, rankings: Iterable[Ranking]) -> list[Intake]:
     rankings = [ranking for ranking in rankings if ranking.department_id in with_decisions]
     if not rankings:
         return []
+    before_reading_a_year()
     intakes = _load(run.year, [ranking.department for ranking in rankings], run, rankings)
     return [intake for intake in intakes if intake.has_decided]
 
@@ -76,24 +90,15 @@ def _load(year: int, departments: list[Department], run: Run | None, rankings: l
 def _read_entries(year: int, departments: list[Department], rankings: list[Ranking]) -> pd.DataFrame:
     choices = bulk.read(
         Choice.objects.filter(year=year, department__in=departments).annotate(turns_up=TURNS_UP),
-        *(
-            "department_id",
-            "applicant_id",
-            "turns_up",
-            "total",
-            "tie_breaks",
-            "decision",
-            "position",
-            "pool",
-            "enrolled",
-        ),
+        *OF_THE_CHOICE,
         number="applicant__number",
         name="applicant__name",
     )
     rows = APPLICATIONS.conform(choices.merge(_read_predictions(rankings), how="left"))
     averaged = ["probability", "propensity", *CURVE]
     rows[averaged] = rows[averaged].fillna(rows.groupby("department_id")[averaged].transform("mean"))
-    return rows.sort_values(["department_id", "number", "pool"], ignore_index=True)
+    # A copy keeps the columns of each type together, which makes every later selection of rows quicker.
+    return rows.copy().sort_values(["department_id", "number", "pool"], ignore_index=True)
 
 
 def _read_predictions(rankings: list[Ranking]) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from admissions.seats.dashboard import DECIMALS, remembered_report
 from admissions.seats.depths import depths_reached
 from admissions.seats.intake import Intake
 from admissions.seats.outlook import ExpectedList, expected_lists
+from admissions.storage.slow_work import before_slow_work
 from modeling.pieces import unpack
 from modeling.seats.forecast import INTERVAL
 from modeling.seats.market.season import Season
@@ -90,6 +91,7 @@ def effects_of_quota(run: Run, department_id: int, quota: int) -> list[QuotaEffe
     asked = next((index for index, row in ours.items() if row.department_id == department_id), None)
     if stored is None or asked is None:
         raise Refused(_("This needs a run with the whole country's lists and quotas, that department's among them."))
+    before_slow_work()
     before, after = with_another_quota(Season.from_arrays(unpack(bytes(stored.season))), asked, quota)
     change = (after - before).to_dict("index")
     effects = [

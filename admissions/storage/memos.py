@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from admissions.core import formats
 from admissions.core.code import code_digest
 from admissions.core.faults import skipped_if_disk_full
 from admissions.models import Memo, Site
+from admissions.storage.slow_work import taking_turns
 
 Result = TypeVar("Result")
 # The part that says that all others are stored, so that a missing one is known not to exist.
@@ -36,15 +38,27 @@ def remembered_parts(
     """All of them, or at least the one that is `only` wanted."""
     stamp = f"{code_digest()} {made_from}"
     memos = Memo.objects.filter(key=key, stamp=stamp)
-    stored = dict((memos if only is None else memos.filter(part__in=[COMPLETE, only])).values_list("part", "value"))
-    if stored.pop(COMPLETE, False):
-        return {part: formats.from_plain(value, shape) for part, value in stored.items()}
-    revision = Site.get().revision
-    results = work()
-    values = {COMPLETE: True} | {name: formats.to_plain(result) for name, result in results.items()}
-    with skipped_if_disk_full("a report, which will be worked out again"):
-        _store([Memo(key=key, part=name, stamp=stamp, value=value) for name, value in values.items()], revision)
+    wanted = memos if only is None else memos.filter(part__in=[COMPLETE, only])
+    if (stored := _read(wanted, shape)) is not None:
+        return stored
+    # After a change every open page asks at once. The first works it out, and the others then find it.
+    with taking_turns(key):
+        if (stored := _read(wanted, shape)) is not None:
+            return stored
+        revision = Site.get().revision
+        results = work()
+        values = {COMPLETE: True} | {name: formats.to_plain(result) for name, result in results.items()}
+        with skipped_if_disk_full("a report, which will be worked out again"):
+            _store([Memo(key=key, part=name, stamp=stamp, value=value) for name, value in values.items()], revision)
     return results
+
+
+def _read(memos: QuerySet[Memo], shape: type[Result]) -> dict[str, Result] | None:
+    """None unless they are complete."""
+    stored = dict(memos.values_list("part", "value"))
+    if not stored.pop(COMPLETE, False):
+        return None
+    return {part: formats.from_plain(value, shape) for part, value in stored.items()}
 
 
 @transaction.atomic

@@ -6,6 +6,9 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from admissions.accounts import people
@@ -75,3 +78,18 @@ class YearField(forms.CharField):
             return cells.year(str(value)) if value else None
         except Problem as problem:
             raise forms.ValidationError(problem.text) from None
+
+
+class LongSelect(forms.Select):
+    """For hundreds of choices, which Django's own takes a tenth of a second to show: it renders templates for each."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value) or []
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{}</option>',
+            ((choice, " selected" if str(choice) in chosen else "", label) for choice, label in self.choices),
+        )
+        return format_html(
+            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
+        )

@@ -15,6 +15,7 @@ from admissions.accounts import access
 from admissions.core.errors import Refused
 from admissions.models import User
 from admissions.web.once import act_once
+from admissions.web.waiting import with_notice_if_slow
 
 View = Callable[..., HttpResponse]
 
@@ -33,7 +34,8 @@ def _open_to(is_allowed: Callable[[User], bool]) -> Callable[[View], View]:
             if not is_allowed(request.user):
                 raise PermissionDenied
             try:
-                return act_once(request, partial(view, request, *args, **kwargs))
+                answer = partial(view, request, *args, **kwargs)
+                return with_notice_if_slow(request, partial(act_once, request, answer))
             except Refused as refusal:
                 return _show_refusal(request, refusal)
 

@@ -44,3 +44,16 @@ def test_every_applicant_is_ranked_about_as_well_as_expected(reference, tmp_path
     paper = paper[paper["method"] == "paper"]
     assert paper["department"].nunique() == departments
     assert within_auc(paper) == pytest.approx(paper_auc, abs=0.003)
+
+
+@pytest.mark.parametrize("name", ["taiwan-soochow", "chile-finis-terrae"])
+def test_a_university_loaded_year_by_year_is_asked_nothing_and_is_the_same_as_at_once(reference, tmp_path, name):
+    folder = reference / "data" / name
+    at_once, by_year = Seatwise(tmp_path / "at-once"), Seatwise(tmp_path / "by-year")
+    at_once.run("load", folder)
+    by_year.run("load", folder / "programmes.csv", folder / "quotas.csv")
+    for path in sorted(folder.glob("choices_*")):
+        by_year.run("load", path)
+    for year in pd.read_csv(folder / "quotas.csv")["year"].unique():
+        export = "export", "choices", "--year", year
+        assert by_year.run(*export).stdout == at_once.run(*export).stdout

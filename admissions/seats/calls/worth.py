@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 from django.db.models import Q
 from msgspec import Struct
@@ -45,7 +46,7 @@ def _work_out(run: Run) -> list[Prospect]:
     decided = expected_lists(year, intakes, known_of(year)) if intakes else []
     if not decided:
         return []
-    offers = pd.concat(map(_likely_offers, decided), ignore_index=True)
+    offers = _likely_offers(decided)
     offers["has_another_of_ours"] = offers.groupby("applicant_id")["department_id"].transform("nunique") > 1
     rows = offers[offers["probability"].between(*EITHER_WAY) & offers["enrolled"].isna()]
     rows = _with_rivals(rows, _open_destinations(year, decided))
@@ -72,10 +73,11 @@ def _work_out(run: Run) -> list[Prospect]:
     ]
 
 
-def _likely_offers(expected: ExpectedList) -> pd.DataFrame:
+def _likely_offers(lists: Sequence[ExpectedList]) -> pd.DataFrame:
     """With the list's `risk` of a shortfall, and each person's own probability, which the outlook may have scaled down."""
-    offers = expected.offers.assign(
-        probability=expected.intake.decided_offers["probability"], risk=expected.summary().risk or 0.0
+    offers = pd.concat([each.offers for each in lists], ignore_index=True).assign(
+        probability=np.concatenate([each.intake.decided_offers["probability"] for each in lists]),
+        risk=np.repeat([each.summary().risk or 0.0 for each in lists], [len(each.offers) for each in lists]),
     )
     return offers[(offers["decision"] == Decision.ACCEPTED) | (offers["reached"] >= EVEN_CHANCE)]
 

@@ -44,9 +44,9 @@ def of_department(request: Request, department_id: int, year: int) -> HttpRespon
         is_current = request.GET.get("stamp") == sheet_stamp(scope)
         return HttpResponse(status=204) if is_current else render(request, "calls/sheet.html", _sheet(request, scope))
 
-    scope.record(Action.VIEWED, "calls")
     context = _sheet(request, scope)
     outcomes = [] if scope.withheld else answer_outcomes(year, scope.department)
+    scope.record(Action.VIEWED, "calls")
     return department_page(
         request,
         "calls/department.html",

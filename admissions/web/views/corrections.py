@@ -15,7 +15,7 @@ from admissions.imports.messages import Problem
 from admissions.imports.understand import decisions
 from admissions.models import Applicant, Choice, Quota, Year
 from admissions.models.steps import AFTER_PLACEMENT, BEFORE_DECISION, LISTING
-from admissions.web.forms import ChangesOnly, refusals_shown_on, status_of
+from admissions.web.forms import ChangesOnly, LongSelect, refusals_shown_on, status_of
 from admissions.web.guards import Request, for_office
 from admissions.web.queries import requested_page
 
@@ -62,25 +62,28 @@ class NewQuotaForm(WithPool):
         model = Quota
         fields = ("department", "pool", "quota")
         labels = {"department": gettext_lazy("Department")}
+        widgets = {"department": LongSelect}
 
     def __init__(self, request: Request, year: int) -> None:
         super().__init__(request.POST or None, instance=Quota(year=year), prefix="new")
         departments: Any = self.fields["department"]
-        departments.queryset = access.visible_departments(request.user).order_by("name")
+        departments.queryset = access.visible_departments(request.user).only("name").order_by("name")
 
 
 @for_office
 def quotas(request: Request, year: int) -> HttpResponse:
     get_object_or_404(Year, year=year)
-    stored = Quota.objects.filter(year=year).select_related("department")
+    stored = Quota.objects.filter(year=year)
     regular = {quota.department_id: quota for quota in stored if not quota.pool}
     extra = sorted((quota for quota in stored if quota.pool and quota.quota is not None), key=lambda quota: quota.pool)
     quota_forms: list[ChangesOnly] = []
     page = requested_page(request, list(access.departments_in_use(request.user, year)), DEPARTMENTS_ON_A_PAGE)
     for department in page:
-        quota = regular.get(department.id) or Quota(year=year, department=department)
+        quota = regular.get(department.id) or Quota(year=year)
+        quota.department = department
         quota_forms.append(QuotaForm(request.POST or None, instance=quota, prefix=str(department.id)))
         for quota in (each for each in extra if each.department_id == department.id):
+            quota.department = department
             quota_forms.append(QuotaForm(request.POST or None, instance=quota, prefix=f"extra-{quota.id}"))
     new_form = NewQuotaForm(request, year)
     if _save_corrections(request, year, [new_form, *quota_forms]):

@@ -41,8 +41,8 @@ def on_the_years_run(report: Callable[[Request, Run, str], HttpResponse]) -> Vie
 
 
 def report_page(request: Request, year: int, run: Run | None, tab: str, table: Table, **context: Any) -> HttpResponse:
-    audit.record(request.user.email, audit.Action.VIEWED, tab, year=year)
     is_over = known_of(year).is_over
+    audit.record(request.user.email, audit.Action.VIEWED, tab, year=year)
     stale = run is not None and not is_over and is_stale(run)
     frame = {"year": year, "tab": tab, "run": run, "stale": stale, "is_over": is_over, "table": table}
     return render(request, f"overview/{tab}.html", frame | context)
@@ -65,8 +65,16 @@ def seats(request: Request, run: Run, extension: str) -> HttpResponse:
     if extension:
         return report_download(request, run.year, "seats", extension, table, **{_("Extra quotas"): extra_table})
     at_risk = sum((department.risk or 0) > RISK_WORTH_A_WARNING for department in departments)
-    context = {"extra_table": extra_table, "total": outlook_total(departments), "at_risk": at_risk}
-    return report_page(request, run.year, run, "seats", table, **context)
+    return report_page(
+        request,
+        run.year,
+        run,
+        "seats",
+        table.paged(request, DEPARTMENTS_ON_A_PAGE),
+        extra_table=extra_table.paged(request, DEPARTMENTS_ON_A_PAGE, "extra"),
+        total=outlook_total(departments),
+        at_risk=at_risk,
+    )
 
 
 @for_office
