@@ -14,7 +14,7 @@ from typing import NamedTuple
 from benchmarks.common import checked_out, header, installed, measure, row
 from tests.support.stack import ROOT
 
-ROUNDS = 2
+ROUNDS = 3
 TABLES = ("applicant", "choice", "department", "quota")
 
 Loads = list[list[object]]  # the arguments of one `load` after another

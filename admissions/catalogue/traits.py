@@ -166,12 +166,8 @@ def _complete_field(department: Department, catalogue: Catalogue) -> None:
         department.college = department.college or usual.get("college") or taiwan.COLLEGES.get(subdomain, "")
 
 
-def save(departments: list[Department]) -> None:
-    bulk.save(Department, departments, [*TRAITS, "source", "similar_to", "parent", "given", "corrected"])
-
-
 def refresh() -> list[Department]:
     """Derive and store every department's traits, and return those that changed. The caller holds the site's lock."""
     changed = resolve(list(Department.objects.prefetch_related("institution").order_by("id")))
-    save(changed)
+    bulk.save(Department, changed, list(DERIVED_FIELDS))
     return changed

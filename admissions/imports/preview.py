@@ -98,6 +98,8 @@ def _count_rows(table: TableChange) -> RowCounts:
 def _replacements(change: YearChange, directory: Directory) -> Iterator[Replacement]:
     """Known values that change. Filling in an unknown one replaces nothing."""
     for table in (change.quotas, change.applicants, change.choices):
+        if table.changed_to.empty:
+            continue
         is_replaced = differing_cells(table.changed_from, table.changed_to) & table.changed_from.notna()
         is_replaced = is_replaced.drop(columns="corrected")
         for key in is_replaced.index[is_replaced.any(axis=1)]:

@@ -84,7 +84,8 @@ def _write_catalogue(proposal: Proposal) -> dict[int, int]:
     described_ids = [change.department_id for change in proposal.catalogue]
     for catalogue_change in proposal.catalogue:
         directory.entries[catalogue_change.department_id].department.given = catalogue_change.given
-    traits.save([directory.entries[id_].department for id_ in described_ids if not is_provisional(id_)])
+    stored = [directory.entries[id_].department for id_ in described_ids if not is_provisional(id_)]
+    bulk.save(Department, stored, ["given"])
 
     used_ids = proposal.department_ids_in_use()
     if directory.ours:

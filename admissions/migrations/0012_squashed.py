@@ -8,8 +8,6 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    initial = True
-
     replaces = [
         ("admissions", "0001_initial"),
         ("admissions", "0002_accounts_and_operations"),
@@ -25,9 +23,688 @@ class Migration(migrations.Migration):
         ("admissions", "0012_undone_uploads"),
     ]
 
+    initial = True
+
     dependencies = []
 
     operations = [
+        migrations.CreateModel(
+            name="Answer",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField(unique=True)),
+                ("written", models.TextField()),
+                ("meaning", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Applicant",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("corrected", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField()),
+                ("number", models.TextField(verbose_name="Exam number")),
+                ("name", models.TextField(blank=True, verbose_name="Name")),
+                ("location", models.TextField(blank=True, verbose_name="Exam location")),
+                ("high_school", models.TextField(blank=True, db_default="", verbose_name="High school")),
+                ("grades", models.TextField(blank=True, db_default="", verbose_name="Exam grades")),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("year", "number"), name="one_applicant_per_number"),
+                    models.CheckConstraint(
+                        condition=models.Q(("number", ""), _negated=True), name="applicant_has_number"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Country",
+            fields=[
+                ("year", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
+                ("record", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Institution",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("key", models.TextField(unique=True)),
+                ("ours", models.BooleanField(default=False)),
+                (
+                    "successor",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="predecessors",
+                        to="admissions.institution",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("ours", True)), fields=("ours",), name="one_own_institution"
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(("successor", models.F("id")), _negated=True), name="successor_is_another"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="DepartmentCode",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField()),
+                ("code", models.TextField()),
+                ("institution", models.TextField()),
+                ("department", models.TextField()),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("year", "code"), name="one_department_per_code")],
+            },
+        ),
+        migrations.CreateModel(
+            name="HeaderAlias",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("header", models.TextField()),
+                ("layout", models.TextField(blank=True)),
+                ("column", models.TextField(blank=True)),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("header", "layout"), name="one_alias_per_layout")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField()),
+                ("owner", models.TextField(blank=True)),
+                (
+                    "state",
+                    models.TextField(
+                        choices=[
+                            ("running", "Running"),
+                            ("finished", "Finished"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="running",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("methods", models.JSONField(default=list)),
+                ("settings", models.JSONField(default=dict)),
+                ("version", models.TextField()),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("inputs", models.JSONField(default=dict)),
+                (
+                    "lead",
+                    models.TextField(
+                        blank=True,
+                        choices=[
+                            ("choice", "Choice model"),
+                            ("market", "Market model"),
+                            ("paper", "Published method"),
+                            ("paper-aic", "Published method with AIC"),
+                            ("paper-bic", "Published method with BIC"),
+                            ("pooled", "University-wide stand-in"),
+                        ],
+                    ),
+                ),
+                ("backtest", models.JSONField(default=dict)),
+                ("published", models.BooleanField(default=False)),
+                ("is_fully_replayed", models.BooleanField(default=False)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("state", "running")), fields=("year",), name="one_running_run_per_year"
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("published", True)), fields=("year",), name="one_published_run_per_year"
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(("published", False), ("state", "finished"), _connector="OR"),
+                        name="published_is_finished",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Memo",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField()),
+                ("part", models.TextField(blank=True)),
+                ("stamp", models.TextField()),
+                ("value", models.JSONField()),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("key", "part"), name="one_memo_per_part")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Place",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField(unique=True)),
+                ("county", models.TextField(verbose_name="City or county")),
+                (
+                    "source",
+                    models.TextField(
+                        choices=[
+                            ("catalogue", "From the catalogue"),
+                            ("inferred", "Inferred"),
+                            ("unknown", "Unknown"),
+                            ("corrected", "Set by hand"),
+                        ]
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Site",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("catalogue_revision", models.PositiveIntegerField(default=0)),
+                ("merit_first", models.BooleanField(default=False)),
+                ("setup_token", models.TextField(blank=True)),
+            ],
+            options={
+                "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_site")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Submission",
+            fields=[
+                ("digest", models.TextField(primary_key=True, serialize=False)),
+                ("redirect", models.TextField()),
+                ("sent_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Year",
+            fields=[
+                ("year", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("input_revision", models.PositiveIntegerField(default=0)),
+                ("anonymous", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Worker",
+            fields=[
+                ("name", models.TextField(primary_key=True, serialize=False)),
+                ("alive_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Department",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("key", models.TextField()),
+                ("college", models.TextField(blank=True, verbose_name="College")),
+                ("domain", models.TextField(blank=True, verbose_name="Domain")),
+                ("subdomain", models.TextField(blank=True, verbose_name="Subdomain")),
+                ("city", models.TextField(blank=True, verbose_name="City or county")),
+                (
+                    "sector",
+                    models.TextField(
+                        blank=True, choices=[("public", "Public"), ("private", "Private")], verbose_name="Sector"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.TextField(
+                        blank=True, choices=[("general", "General"), ("vocational", "Vocational")], verbose_name="Kind"
+                    ),
+                ),
+                ("given", models.JSONField(blank=True, default=dict)),
+                ("corrected", models.JSONField(blank=True, default=dict)),
+                (
+                    "source",
+                    models.TextField(
+                        choices=[
+                            ("catalogue", "From the catalogue"),
+                            ("inferred", "Inferred"),
+                            ("unknown", "Unknown"),
+                            ("corrected", "Set by hand"),
+                        ],
+                        default="unknown",
+                    ),
+                ),
+                ("similar_to", models.TextField(blank=True)),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="tracks",
+                        to="admissions.department",
+                    ),
+                ),
+                (
+                    "institution",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="departments",
+                        to="admissions.institution",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("institution", "key"), name="one_department_per_name"),
+                    models.CheckConstraint(
+                        condition=models.Q(("source__in", ["catalogue", "inferred", "unknown", "corrected"])),
+                        name="department_source",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Outcome",
+            fields=[
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="admissions.run",
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField()),
+                ("report", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Simulation",
+            fields=[
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="admissions.run",
+                    ),
+                ),
+                ("waitlists", models.JSONField()),
+                ("season", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Statement",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField()),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                ("forecasts", models.JSONField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="statements",
+                        to="admissions.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="CallBudget",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField()),
+                ("calls", models.PositiveSmallIntegerField()),
+                (
+                    "department",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="admissions.department"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("year", "department"), name="one_call_budget_per_year")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="CallNote",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField(db_index=True)),
+                ("topic", models.TextField(choices=[("payment", "Payment"), ("offer", "Offer")])),
+                (
+                    "heard",
+                    models.TextField(
+                        choices=[
+                            ("coming", "Coming"),
+                            ("unsure", "Unsure"),
+                            ("elsewhere", "Going elsewhere"),
+                            ("no_answer", "No answer"),
+                        ]
+                    ),
+                ),
+                ("caller", models.TextField()),
+                ("called_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "applicant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="admissions.applicant"
+                    ),
+                ),
+                (
+                    "department",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="admissions.department"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Choice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("corrected", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField()),
+                ("paid", models.BooleanField(null=True, verbose_name="Paid")),
+                ("attended", models.BooleanField(null=True, verbose_name="Attended")),
+                ("total", models.FloatField(blank=True, null=True, verbose_name="Total score")),
+                ("tie_breaks", models.TextField(blank=True, db_default="", verbose_name="Tie-breaks")),
+                (
+                    "decision",
+                    models.TextField(
+                        blank=True,
+                        choices=[
+                            ("accepted", "Accepted"),
+                            ("waitlisted", "Wait-listed"),
+                            ("rejected", "Rejected"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        verbose_name="Decision",
+                    ),
+                ),
+                ("position", models.PositiveIntegerField(blank=True, null=True, verbose_name="Position")),
+                ("pool", models.TextField(blank=True, verbose_name="Extra quota")),
+                ("offered", models.BooleanField(null=True, verbose_name="Offered a seat")),
+                ("enrolled", models.BooleanField(null=True, verbose_name="Enrolled")),
+                ("gave_up", models.BooleanField(null=True, verbose_name="Gave up")),
+                ("registered", models.BooleanField(null=True, verbose_name="Registered")),
+                (
+                    "applicant",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="choices",
+                        to="admissions.applicant",
+                    ),
+                ),
+                (
+                    "department",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="choices",
+                        to="admissions.department",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["year", "department"], name="admissions__year_efcc46_idx")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("applicant", "department", "pool"), name="one_choice_per_list"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("enrolled", True)), fields=("applicant",), name="enrolled_once"
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(("decision__in", ["accepted", "waitlisted", "rejected", "withdrawn", ""])),
+                        name="choice_decision",
+                    ),
+                    models.CheckConstraint(condition=models.Q(("position__gte", 1)), name="positions_start_at_one"),
+                    models.CheckConstraint(condition=models.Q(("total__gte", 0)), name="totals_start_at_zero"),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            models.Q(("enrolled", True), ("gave_up", True), ("registered", True), _connector="OR"),
+                            models.Q(("decision", "rejected"), ("offered", False), _connector="OR"),
+                            _negated=True,
+                        ),
+                        name="never_enrolled_unoffered",
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(("offered", True), ("decision", "rejected"), _negated=True),
+                        name="never_offered_rejected",
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("attended", False),
+                            models.Q(
+                                ("decision", "accepted"),
+                                ("decision", "waitlisted"),
+                                ("offered", True),
+                                ("enrolled", True),
+                                ("gave_up", True),
+                                ("registered", True),
+                                _connector="OR",
+                            ),
+                            _negated=True,
+                        ),
+                        name="never_absent_listed",
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("registered", True),
+                            models.Q(("enrolled", False), ("gave_up", True), _connector="OR"),
+                            _negated=True,
+                        ),
+                        name="never_registered_unplaced",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "earlier",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="later_links",
+                        to="admissions.department",
+                    ),
+                ),
+                (
+                    "later",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="earlier_links",
+                        to="admissions.department",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("earlier", "later"), name="one_link_per_pair"),
+                    models.CheckConstraint(
+                        condition=models.Q(("earlier", models.F("later")), _negated=True), name="link_joins_two"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Plan",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField()),
+                ("name", models.CharField(max_length=100)),
+                ("author", models.TextField()),
+                ("by_committee", models.BooleanField(default=False)),
+                ("saved_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("version", models.PositiveIntegerField(default=1)),
+                (
+                    "basis",
+                    models.TextField(
+                        choices=[
+                            ("scores", "The order follows the total scores, and then the tie-breaks."),
+                            ("ranks", "The order follows the ranks that were given, and no scores."),
+                            ("order", "The order is the plain one that was given, with no scores or ranks."),
+                            ("decisions", "The order follows the decisions that the office loaded, and no scores."),
+                        ],
+                        default="order",
+                    ),
+                ),
+                ("draft", models.JSONField(default=dict)),
+                (
+                    "department",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="plans", to="admissions.department"
+                    ),
+                ),
+                (
+                    "version_of",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="earlier_versions",
+                        to="admissions.plan",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Quota",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("corrected", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField()),
+                ("pool", models.TextField(blank=True, verbose_name="Extra quota")),
+                ("quota", models.PositiveIntegerField(blank=True, null=True, verbose_name="Quota")),
+                ("waitlist", models.PositiveIntegerField(blank=True, null=True, verbose_name="Wait list length")),
+                (
+                    "last_reached",
+                    models.PositiveIntegerField(blank=True, null=True, verbose_name="Last position reached"),
+                ),
+                (
+                    "department",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="quotas", to="admissions.department"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("year", "department", "pool"), name="one_quota_per_list")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Ranking",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "method",
+                    models.TextField(
+                        choices=[
+                            ("choice", "Choice model"),
+                            ("market", "Market model"),
+                            ("paper", "Published method"),
+                            ("paper-aic", "Published method with AIC"),
+                            ("paper-bic", "Published method with BIC"),
+                            ("pooled", "University-wide stand-in"),
+                        ]
+                    ),
+                ),
+                ("gap", models.TextField(blank=True)),
+                ("summary", models.JSONField(default=dict)),
+                ("report", models.JSONField(default=dict)),
+                (
+                    "department",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="rankings", to="admissions.department"
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rankings", to="admissions.run"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("run", "department", "method"), name="one_ranking_per_method")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Spelling",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField()),
+                ("institution_name", models.TextField()),
+                ("department_name", models.TextField()),
+                (
+                    "department",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="spellings",
+                        to="admissions.department",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("year", "department"), name="one_spelling_per_year")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("owner", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "state",
+                    models.TextField(
+                        choices=[
+                            ("checking", "Being checked"),
+                            ("preview", "Waiting for you"),
+                            ("importing", "Being imported"),
+                            ("imported", "Imported"),
+                            ("abandoned", "Abandoned"),
+                            ("failed", "Failed"),
+                        ],
+                        default="checking",
+                    ),
+                ),
+                ("names", models.JSONField(default=list)),
+                ("undone_years", models.JSONField(default=list)),
+                ("options", models.JSONField(default=dict)),
+                ("preview", models.JSONField(default=dict)),
+                (
+                    "department",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="admissions.department",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="User",
             fields=[
@@ -44,22 +721,220 @@ class Migration(migrations.Migration):
                         verbose_name="Role",
                     ),
                 ),
+                (
+                    "departments",
+                    models.ManyToManyField(
+                        blank=True, related_name="members", to="admissions.department", verbose_name="Departments"
+                    ),
+                ),
             ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("role__in", ["member", "office", "admin"])), name="user_role"
+                    ),
+                    models.UniqueConstraint(django.db.models.functions.text.Lower("email"), name="one_user_per_email"),
+                ],
+            },
         ),
         migrations.CreateModel(
-            name="Answer",
+            name="PlanEntry",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.TextField(unique=True)),
-                ("written", models.TextField()),
-                ("meaning", models.TextField(blank=True)),
+                ("pool", models.TextField(blank=True)),
+                ("place", models.PositiveIntegerField()),
+                (
+                    "applicant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="plan_entries",
+                        to="admissions.applicant",
+                    ),
+                ),
+                (
+                    "plan",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="admissions.plan",
+                    ),
+                ),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("plan", "applicant", "pool"), name="one_place_on_each_list")
+                ],
+            },
         ),
         migrations.CreateModel(
-            name="Country",
+            name="Roster",
             fields=[
-                ("year", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
-                ("record", models.JSONField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.PositiveSmallIntegerField()),
+                ("plan_version", models.PositiveIntegerField()),
+                (
+                    "basis",
+                    models.TextField(
+                        choices=[
+                            ("scores", "The order follows the total scores, and then the tie-breaks."),
+                            ("ranks", "The order follows the ranks that were given, and no scores."),
+                            ("order", "The order is the plain one that was given, with no scores or ranks."),
+                            ("decisions", "The order follows the decisions that the office loaded, and no scores."),
+                        ]
+                    ),
+                ),
+                ("summaries", models.JSONField()),
+                (
+                    "state",
+                    models.TextField(
+                        choices=[
+                            ("submitted", "Waiting for approval"),
+                            ("approved", "Approved"),
+                            ("returned", "Returned"),
+                            ("reopened", "Reopened"),
+                            ("replaced", "Replaced by a later list"),
+                        ],
+                        default="submitted",
+                    ),
+                ),
+                ("submitted_by", models.TextField()),
+                ("submitted_at", models.DateTimeField(auto_now_add=True)),
+                ("answered_by", models.TextField(blank=True)),
+                ("answered_at", models.DateTimeField(null=True)),
+                ("note", models.TextField(blank=True)),
+                (
+                    "department",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="rosters", to="admissions.department"
+                    ),
+                ),
+                (
+                    "plan",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="rosters",
+                        to="admissions.plan",
+                    ),
+                ),
+                (
+                    "statement",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="admissions.statement",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("state__in", ["submitted", "approved"])),
+                        fields=("department", "year"),
+                        name="one_live_roster",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Score",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("rank", models.PositiveIntegerField()),
+                ("score", models.FloatField()),
+                ("probability", models.FloatField()),
+                ("level", models.PositiveSmallIntegerField()),
+                ("detail", models.JSONField(null=True)),
+                (
+                    "applicant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="scores", to="admissions.applicant"
+                    ),
+                ),
+                (
+                    "ranking",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="scores",
+                        to="admissions.ranking",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("ranking", "applicant"), name="one_score_per_applicant"),
+                    models.CheckConstraint(
+                        condition=models.Q(("probability__range", (0, 1))), name="probability_range"
+                    ),
+                    models.CheckConstraint(condition=models.Q(("level__range", (1, 5))), name="level_range"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("actor", models.TextField(blank=True)),
+                (
+                    "action",
+                    models.TextField(
+                        choices=[
+                            ("viewed", "Viewed"),
+                            ("downloaded", "Downloaded"),
+                            ("uploaded", "Uploaded"),
+                            ("corrected", "Corrected"),
+                            ("undid", "Undid an upload"),
+                            ("trained", "Started a run"),
+                            ("cancelled", "Cancelled a run"),
+                            ("published", "Published"),
+                            ("planned", "Saved a plan"),
+                            ("submitted", "Submitted a list"),
+                            ("approved", "Approved a list"),
+                            ("returned", "Returned a list"),
+                            ("reopened", "Reopened a list"),
+                            ("called", "Noted a call"),
+                            ("erased", "Erased"),
+                            ("deleted", "Deleted"),
+                            ("restored", "Restored"),
+                            ("managed", "Changed access"),
+                        ]
+                    ),
+                ),
+                ("subject", models.TextField(blank=True)),
+                ("details", models.JSONField(default=dict)),
+                ("person", models.TextField(blank=True)),
+                ("year", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "applicant",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="admissions.applicant",
+                    ),
+                ),
+                (
+                    "department",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="admissions.department",
+                    ),
+                ),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="admissions.upload",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -125,204 +1000,122 @@ class Migration(migrations.Migration):
                 ("solver", models.TextField(blank=True)),
                 ("year", models.PositiveSmallIntegerField(null=True)),
                 ("fingerprint", models.TextField(blank=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Run",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("year", models.PositiveSmallIntegerField()),
-                ("owner", models.TextField(blank=True)),
                 (
-                    "state",
-                    models.TextField(
-                        choices=[
-                            ("running", "Running"),
-                            ("finished", "Finished"),
-                            ("failed", "Failed"),
-                            ("cancelled", "Cancelled"),
-                        ],
-                        default="running",
+                    "department",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="admissions.department",
                     ),
                 ),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("methods", models.JSONField(default=list)),
-                ("settings", models.JSONField(default=dict)),
-                ("version", models.TextField()),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("inputs", models.JSONField(default=dict)),
                 (
-                    "lead",
-                    models.TextField(
-                        blank=True,
-                        choices=[
-                            ("choice", "Choice model"),
-                            ("market", "Market model"),
-                            ("paper", "Published method"),
-                            ("paper-aic", "Published method with AIC"),
-                            ("paper-bic", "Published method with BIC"),
-                            ("pooled", "University-wide stand-in"),
-                        ],
+                    "run",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="jobs", to="admissions.run"
                     ),
                 ),
-                ("backtest", models.JSONField(default=dict)),
-                ("published", models.BooleanField(default=False)),
-                ("is_fully_replayed", models.BooleanField(default=False)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Place",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.TextField(unique=True)),
-                ("county", models.TextField(verbose_name="City or county")),
                 (
-                    "source",
-                    models.TextField(
-                        choices=[
-                            ("catalogue", "From the catalogue"),
-                            ("inferred", "Inferred"),
-                            ("unknown", "Unknown"),
-                            ("corrected", "Set by hand"),
-                        ]
+                    "upload",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jobs",
+                        to="admissions.upload",
                     ),
                 ),
             ],
+            options={
+                "indexes": [models.Index(fields=["fingerprint"], name="admissions__fingerp_946447_idx")],
+            },
         ),
         migrations.CreateModel(
-            name="Plan",
+            name="ProblemRows",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("year", models.PositiveSmallIntegerField()),
-                ("name", models.CharField(max_length=100)),
-                ("author", models.TextField()),
-                ("by_committee", models.BooleanField(default=False)),
-                ("saved_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("version", models.PositiveIntegerField(default=1)),
                 (
-                    "basis",
-                    models.TextField(
-                        choices=[
-                            ("scores", "The order follows the total scores, and then the tie-breaks."),
-                            ("ranks", "The order follows the ranks that were given, and no scores."),
-                            ("order", "The order is the plain one that was given, with no scores or ranks."),
-                            ("decisions", "The order follows the decisions that the office loaded, and no scores."),
-                        ],
-                        default="order",
+                    "upload",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="admissions.upload",
                     ),
                 ),
-                ("draft", models.JSONField(default=dict)),
+                ("messages", models.JSONField()),
             ],
         ),
         migrations.CreateModel(
-            name="PlanEntry",
+            name="Undo",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("pool", models.TextField(blank=True)),
-                ("place", models.PositiveIntegerField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Upload",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("owner", models.TextField(blank=True)),
-                ("year", models.PositiveSmallIntegerField(null=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
-                    "state",
-                    models.TextField(
-                        choices=[
-                            ("checking", "Being checked"),
-                            ("preview", "Waiting for you"),
-                            ("importing", "Being imported"),
-                            ("imported", "Imported"),
-                            ("abandoned", "Abandoned"),
-                            ("failed", "Failed"),
-                        ],
-                        default="checking",
+                    "year",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="admissions.year",
                     ),
                 ),
-                ("names", models.JSONField(default=list)),
-                ("undone_years", models.JSONField(default=list)),
-                ("options", models.JSONField(default=dict)),
-                ("preview", models.JSONField(default=dict)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Quota",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("corrected", models.TextField(blank=True)),
-                ("year", models.PositiveSmallIntegerField()),
-                ("pool", models.TextField(blank=True, verbose_name="Extra quota")),
-                ("quota", models.PositiveIntegerField(blank=True, null=True, verbose_name="Quota")),
-                ("waitlist", models.PositiveIntegerField(blank=True, null=True, verbose_name="Wait list length")),
+                ("snapshot", models.BinaryField()),
+                ("country", models.JSONField(null=True)),
                 (
-                    "last_reached",
-                    models.PositiveIntegerField(blank=True, null=True, verbose_name="Last position reached"),
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="admissions.upload"
+                    ),
                 ),
             ],
         ),
         migrations.CreateModel(
-            name="Ranking",
+            name="UploadFile",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("content", models.BinaryField()),
                 (
-                    "method",
-                    models.TextField(
-                        choices=[
-                            ("choice", "Choice model"),
-                            ("market", "Market model"),
-                            ("paper", "Published method"),
-                            ("paper-aic", "Published method with AIC"),
-                            ("paper-bic", "Published method with BIC"),
-                            ("pooled", "University-wide stand-in"),
-                        ]
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="admissions.upload"
                     ),
                 ),
-                ("gap", models.TextField(blank=True)),
-                ("summary", models.JSONField(default=dict)),
-                ("report", models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(
-            name="Roster",
+            name="CampusIdentity",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("year", models.PositiveSmallIntegerField()),
-                ("plan_version", models.PositiveIntegerField()),
+                ("issuer", models.TextField()),
+                ("subject", models.TextField()),
+                ("tied_at", models.DateTimeField(auto_now_add=True)),
                 (
-                    "basis",
-                    models.TextField(
-                        choices=[
-                            ("scores", "The order follows the total scores, and then the tie-breaks."),
-                            ("ranks", "The order follows the ranks that were given, and no scores."),
-                            ("order", "The order is the plain one that was given, with no scores or ranks."),
-                            ("decisions", "The order follows the decisions that the office loaded, and no scores."),
-                        ]
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="campus_identity",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
-                ("summaries", models.JSONField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("issuer", "subject"), name="one_user_per_campus_account")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="PasswordLink",
+            fields=[
                 (
-                    "state",
-                    models.TextField(
-                        choices=[
-                            ("submitted", "Waiting for approval"),
-                            ("approved", "Approved"),
-                            ("returned", "Returned"),
-                            ("reopened", "Reopened"),
-                            ("replaced", "Replaced by a later list"),
-                        ],
-                        default="submitted",
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
-                ("submitted_by", models.TextField()),
-                ("submitted_at", models.DateTimeField(auto_now_add=True)),
-                ("answered_by", models.TextField(blank=True)),
-                ("answered_at", models.DateTimeField(null=True)),
-                ("note", models.TextField(blank=True)),
+                ("digest", models.TextField()),
+                ("made_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -346,390 +1139,29 @@ class Migration(migrations.Migration):
                 ),
                 ("position", models.PositiveIntegerField(null=True)),
                 ("remark", models.TextField(blank=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Score",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("rank", models.PositiveIntegerField()),
-                ("score", models.FloatField()),
-                ("probability", models.FloatField()),
-                ("level", models.PositiveSmallIntegerField()),
-                ("detail", models.JSONField(null=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Site",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("catalogue_revision", models.PositiveIntegerField(default=0)),
-                ("merit_first", models.BooleanField(default=False)),
-                ("setup_token", models.TextField(blank=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Spelling",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("year", models.PositiveSmallIntegerField()),
-                ("institution_name", models.TextField()),
-                ("department_name", models.TextField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Statement",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("year", models.PositiveSmallIntegerField()),
-                ("made_at", models.DateTimeField(auto_now_add=True)),
-                ("forecasts", models.JSONField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Submission",
-            fields=[
-                ("digest", models.TextField(primary_key=True, serialize=False)),
-                ("redirect", models.TextField()),
-                ("sent_at", models.DateTimeField(auto_now_add=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Year",
-            fields=[
-                ("year", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("input_revision", models.PositiveIntegerField(default=0)),
-                ("anonymous", models.BooleanField(default=False)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="UploadFile",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.TextField()),
-                ("content", models.BinaryField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Worker",
-            fields=[
-                ("name", models.TextField(primary_key=True, serialize=False)),
-                ("alive_at", models.DateTimeField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="PasswordLink",
-            fields=[
                 (
-                    "user",
-                    models.OneToOneField(
+                    "applicant",
+                    models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to=settings.AUTH_USER_MODEL,
+                        related_name="roster_entries",
+                        to="admissions.applicant",
                     ),
                 ),
-                ("digest", models.TextField()),
-                ("made_at", models.DateTimeField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Applicant",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("corrected", models.TextField(blank=True)),
-                ("year", models.PositiveSmallIntegerField()),
-                ("number", models.TextField(verbose_name="Exam number")),
-                ("name", models.TextField(blank=True, verbose_name="Name")),
-                ("location", models.TextField(blank=True, verbose_name="Exam location")),
-                ("high_school", models.TextField(blank=True, db_default="", verbose_name="High school")),
-                ("grades", models.TextField(blank=True, db_default="", verbose_name="Exam grades")),
+                (
+                    "roster",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="admissions.roster",
+                    ),
+                ),
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(fields=("year", "number"), name="one_applicant_per_number"),
-                    models.CheckConstraint(
-                        condition=models.Q(("number", ""), _negated=True), name="applicant_has_number"
-                    ),
+                    models.UniqueConstraint(fields=("roster", "applicant", "pool"), name="once_on_each_list")
                 ],
             },
-        ),
-        migrations.CreateModel(
-            name="CampusIdentity",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("issuer", models.TextField()),
-                ("subject", models.TextField()),
-                ("tied_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "user",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="campus_identity",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Department",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.TextField()),
-                ("key", models.TextField()),
-                ("college", models.TextField(blank=True, verbose_name="College")),
-                ("domain", models.TextField(blank=True, verbose_name="Domain")),
-                ("subdomain", models.TextField(blank=True, verbose_name="Subdomain")),
-                ("city", models.TextField(blank=True, verbose_name="City or county")),
-                (
-                    "sector",
-                    models.TextField(
-                        blank=True, choices=[("public", "Public"), ("private", "Private")], verbose_name="Sector"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.TextField(
-                        blank=True, choices=[("general", "General"), ("vocational", "Vocational")], verbose_name="Kind"
-                    ),
-                ),
-                ("given", models.JSONField(blank=True, default=dict)),
-                ("corrected", models.JSONField(blank=True, default=dict)),
-                (
-                    "source",
-                    models.TextField(
-                        choices=[
-                            ("catalogue", "From the catalogue"),
-                            ("inferred", "Inferred"),
-                            ("unknown", "Unknown"),
-                            ("corrected", "Set by hand"),
-                        ],
-                        default="unknown",
-                    ),
-                ),
-                ("similar_to", models.TextField(blank=True)),
-                (
-                    "parent",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="tracks",
-                        to="admissions.department",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Choice",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("corrected", models.TextField(blank=True)),
-                ("year", models.PositiveSmallIntegerField()),
-                ("paid", models.BooleanField(null=True, verbose_name="Paid")),
-                ("attended", models.BooleanField(null=True, verbose_name="Attended")),
-                ("total", models.FloatField(blank=True, null=True, verbose_name="Total score")),
-                ("tie_breaks", models.TextField(blank=True, db_default="", verbose_name="Tie-breaks")),
-                (
-                    "decision",
-                    models.TextField(
-                        blank=True,
-                        choices=[
-                            ("accepted", "Accepted"),
-                            ("waitlisted", "Wait-listed"),
-                            ("rejected", "Rejected"),
-                            ("withdrawn", "Withdrawn"),
-                        ],
-                        verbose_name="Decision",
-                    ),
-                ),
-                ("position", models.PositiveIntegerField(blank=True, null=True, verbose_name="Position")),
-                ("pool", models.TextField(blank=True, verbose_name="Extra quota")),
-                ("offered", models.BooleanField(null=True, verbose_name="Offered a seat")),
-                ("enrolled", models.BooleanField(null=True, verbose_name="Enrolled")),
-                ("gave_up", models.BooleanField(null=True, verbose_name="Gave up")),
-                ("registered", models.BooleanField(null=True, verbose_name="Registered")),
-                (
-                    "applicant",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="choices",
-                        to="admissions.applicant",
-                    ),
-                ),
-                (
-                    "department",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="choices",
-                        to="admissions.department",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="CallNote",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("year", models.PositiveSmallIntegerField(db_index=True)),
-                ("topic", models.TextField(choices=[("payment", "Payment"), ("offer", "Offer")])),
-                (
-                    "heard",
-                    models.TextField(
-                        choices=[
-                            ("coming", "Coming"),
-                            ("unsure", "Unsure"),
-                            ("elsewhere", "Going elsewhere"),
-                            ("no_answer", "No answer"),
-                        ]
-                    ),
-                ),
-                ("caller", models.TextField()),
-                ("called_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "applicant",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="admissions.applicant"
-                    ),
-                ),
-                (
-                    "department",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="admissions.department"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="CallBudget",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("year", models.PositiveSmallIntegerField()),
-                ("calls", models.PositiveSmallIntegerField()),
-                (
-                    "department",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="admissions.department"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="AuditEntry",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("at", models.DateTimeField(auto_now_add=True)),
-                ("actor", models.TextField(blank=True)),
-                (
-                    "action",
-                    models.TextField(
-                        choices=[
-                            ("viewed", "Viewed"),
-                            ("downloaded", "Downloaded"),
-                            ("uploaded", "Uploaded"),
-                            ("corrected", "Corrected"),
-                            ("undid", "Undid an upload"),
-                            ("trained", "Started a run"),
-                            ("cancelled", "Cancelled a run"),
-                            ("published", "Published"),
-                            ("planned", "Saved a plan"),
-                            ("submitted", "Submitted a list"),
-                            ("approved", "Approved a list"),
-                            ("returned", "Returned a list"),
-                            ("reopened", "Reopened a list"),
-                            ("called", "Noted a call"),
-                            ("erased", "Erased"),
-                            ("deleted", "Deleted"),
-                            ("restored", "Restored"),
-                            ("managed", "Changed access"),
-                        ]
-                    ),
-                ),
-                ("subject", models.TextField(blank=True)),
-                ("details", models.JSONField(default=dict)),
-                ("person", models.TextField(blank=True)),
-                ("year", models.PositiveSmallIntegerField(null=True)),
-                (
-                    "applicant",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="admissions.applicant",
-                    ),
-                ),
-                (
-                    "department",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="admissions.department",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="user",
-            name="departments",
-            field=models.ManyToManyField(
-                blank=True, related_name="members", to="admissions.department", verbose_name="Departments"
-            ),
-        ),
-        migrations.CreateModel(
-            name="DepartmentCode",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("year", models.PositiveSmallIntegerField()),
-                ("code", models.TextField()),
-                ("institution", models.TextField()),
-                ("department", models.TextField()),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("year", "code"), name="one_department_per_code")],
-            },
-        ),
-        migrations.CreateModel(
-            name="HeaderAlias",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("header", models.TextField()),
-                ("layout", models.TextField(blank=True)),
-                ("column", models.TextField(blank=True)),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("header", "layout"), name="one_alias_per_layout")],
-            },
-        ),
-        migrations.CreateModel(
-            name="Institution",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.TextField()),
-                ("key", models.TextField(unique=True)),
-                ("ours", models.BooleanField(default=False)),
-                (
-                    "successor",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="predecessors",
-                        to="admissions.institution",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="department",
-            name="institution",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="departments", to="admissions.institution"
-            ),
         ),
         migrations.CreateModel(
             name="JobData",
@@ -746,475 +1178,5 @@ class Migration(migrations.Migration):
                 ),
                 ("arrays", models.BinaryField()),
             ],
-        ),
-        migrations.AddField(
-            model_name="job",
-            name="department",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="admissions.department"
-            ),
-        ),
-        migrations.CreateModel(
-            name="Link",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "earlier",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="later_links",
-                        to="admissions.department",
-                    ),
-                ),
-                (
-                    "later",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="earlier_links",
-                        to="admissions.department",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Memo",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.TextField()),
-                ("part", models.TextField(blank=True)),
-                ("stamp", models.TextField()),
-                ("value", models.JSONField()),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("key", "part"), name="one_memo_per_part")],
-            },
-        ),
-        migrations.CreateModel(
-            name="Outcome",
-            fields=[
-                (
-                    "run",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="admissions.run",
-                    ),
-                ),
-                ("revision", models.PositiveIntegerField()),
-                ("report", models.JSONField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Simulation",
-            fields=[
-                (
-                    "run",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="admissions.run",
-                    ),
-                ),
-                ("waitlists", models.JSONField()),
-                ("season", models.BinaryField()),
-            ],
-        ),
-        migrations.AddConstraint(
-            model_name="run",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("state", "running")), fields=("year",), name="one_running_run_per_year"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="run",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("published", True)), fields=("year",), name="one_published_run_per_year"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="run",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("published", False), ("state", "finished"), _connector="OR"),
-                name="published_is_finished",
-            ),
-        ),
-        migrations.AddField(
-            model_name="job",
-            name="run",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="jobs", to="admissions.run"
-            ),
-        ),
-        migrations.AddField(
-            model_name="plan",
-            name="department",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="plans", to="admissions.department"
-            ),
-        ),
-        migrations.AddField(
-            model_name="plan",
-            name="version_of",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="earlier_versions",
-                to="admissions.plan",
-            ),
-        ),
-        migrations.AddField(
-            model_name="planentry",
-            name="applicant",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="plan_entries", to="admissions.applicant"
-            ),
-        ),
-        migrations.AddField(
-            model_name="planentry",
-            name="plan",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="entries",
-                to="admissions.plan",
-            ),
-        ),
-        migrations.CreateModel(
-            name="ProblemRows",
-            fields=[
-                (
-                    "upload",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="admissions.upload",
-                    ),
-                ),
-                ("messages", models.JSONField()),
-            ],
-        ),
-        migrations.AddField(
-            model_name="upload",
-            name="department",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="admissions.department"
-            ),
-        ),
-        migrations.AddField(
-            model_name="job",
-            name="upload",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="jobs", to="admissions.upload"
-            ),
-        ),
-        migrations.AddField(
-            model_name="auditentry",
-            name="upload",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="admissions.upload"
-            ),
-        ),
-        migrations.AddField(
-            model_name="quota",
-            name="department",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="quotas", to="admissions.department"
-            ),
-        ),
-        migrations.AddField(
-            model_name="ranking",
-            name="department",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="rankings", to="admissions.department"
-            ),
-        ),
-        migrations.AddField(
-            model_name="ranking",
-            name="run",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="rankings", to="admissions.run"
-            ),
-        ),
-        migrations.AddField(
-            model_name="roster",
-            name="department",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="rosters", to="admissions.department"
-            ),
-        ),
-        migrations.AddField(
-            model_name="roster",
-            name="plan",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="rosters", to="admissions.plan"
-            ),
-        ),
-        migrations.AddField(
-            model_name="rosterentry",
-            name="applicant",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="roster_entries", to="admissions.applicant"
-            ),
-        ),
-        migrations.AddField(
-            model_name="rosterentry",
-            name="roster",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="entries",
-                to="admissions.roster",
-            ),
-        ),
-        migrations.AddField(
-            model_name="score",
-            name="applicant",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="scores", to="admissions.applicant"
-            ),
-        ),
-        migrations.AddField(
-            model_name="score",
-            name="ranking",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="scores",
-                to="admissions.ranking",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="site",
-            constraint=models.CheckConstraint(condition=models.Q(("id", 1)), name="one_site"),
-        ),
-        migrations.AddField(
-            model_name="spelling",
-            name="department",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="spellings", to="admissions.department"
-            ),
-        ),
-        migrations.AddField(
-            model_name="statement",
-            name="run",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="statements", to="admissions.run"
-            ),
-        ),
-        migrations.AddField(
-            model_name="roster",
-            name="statement",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="admissions.statement"
-            ),
-        ),
-        migrations.CreateModel(
-            name="Undo",
-            fields=[
-                (
-                    "year",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="admissions.year",
-                    ),
-                ),
-                ("snapshot", models.BinaryField()),
-                ("country", models.JSONField(null=True)),
-            ],
-        ),
-        migrations.AddField(
-            model_name="uploadfile",
-            name="upload",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="files", to="admissions.upload"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="campusidentity",
-            constraint=models.UniqueConstraint(fields=("issuer", "subject"), name="one_user_per_campus_account"),
-        ),
-        migrations.AddIndex(
-            model_name="choice",
-            index=models.Index(fields=["year", "department"], name="admissions__year_efcc46_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="choice",
-            constraint=models.UniqueConstraint(fields=("applicant", "department", "pool"), name="one_choice_per_list"),
-        ),
-        migrations.AddConstraint(
-            model_name="choice",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("enrolled", True)), fields=("applicant",), name="enrolled_once"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="choice",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("decision__in", ["accepted", "waitlisted", "rejected", "withdrawn", ""])),
-                name="choice_decision",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="choice",
-            constraint=models.CheckConstraint(condition=models.Q(("position__gte", 1)), name="positions_start_at_one"),
-        ),
-        migrations.AddConstraint(
-            model_name="choice",
-            constraint=models.CheckConstraint(condition=models.Q(("total__gte", 0)), name="totals_start_at_zero"),
-        ),
-        migrations.AddConstraint(
-            model_name="choice",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    models.Q(("enrolled", True), ("gave_up", True), ("registered", True), _connector="OR"),
-                    models.Q(("decision", "rejected"), ("offered", False), _connector="OR"),
-                    _negated=True,
-                ),
-                name="never_enrolled_unoffered",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="choice",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("offered", True), ("decision", "rejected"), _negated=True),
-                name="never_offered_rejected",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="choice",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    ("attended", False),
-                    models.Q(
-                        ("decision", "accepted"),
-                        ("decision", "waitlisted"),
-                        ("offered", True),
-                        ("enrolled", True),
-                        ("gave_up", True),
-                        ("registered", True),
-                        _connector="OR",
-                    ),
-                    _negated=True,
-                ),
-                name="never_absent_listed",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="choice",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    ("registered", True),
-                    models.Q(("enrolled", False), ("gave_up", True), _connector="OR"),
-                    _negated=True,
-                ),
-                name="never_registered_unplaced",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="callbudget",
-            constraint=models.UniqueConstraint(fields=("year", "department"), name="one_call_budget_per_year"),
-        ),
-        migrations.AddConstraint(
-            model_name="user",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("role__in", ["member", "office", "admin"])), name="user_role"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="user",
-            constraint=models.UniqueConstraint(
-                django.db.models.functions.text.Lower("email"), name="one_user_per_email"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="institution",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("ours", True)), fields=("ours",), name="one_own_institution"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="institution",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("successor", models.F("id")), _negated=True), name="successor_is_another"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="department",
-            constraint=models.UniqueConstraint(fields=("institution", "key"), name="one_department_per_name"),
-        ),
-        migrations.AddConstraint(
-            model_name="department",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("source__in", ["catalogue", "inferred", "unknown", "corrected"])),
-                name="department_source",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="link",
-            constraint=models.UniqueConstraint(fields=("earlier", "later"), name="one_link_per_pair"),
-        ),
-        migrations.AddConstraint(
-            model_name="link",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("earlier", models.F("later")), _negated=True), name="link_joins_two"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="planentry",
-            constraint=models.UniqueConstraint(fields=("plan", "applicant", "pool"), name="one_place_on_each_list"),
-        ),
-        migrations.AddIndex(
-            model_name="job",
-            index=models.Index(fields=["fingerprint"], name="admissions__fingerp_946447_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="quota",
-            constraint=models.UniqueConstraint(fields=("year", "department", "pool"), name="one_quota_per_list"),
-        ),
-        migrations.AddConstraint(
-            model_name="ranking",
-            constraint=models.UniqueConstraint(fields=("run", "department", "method"), name="one_ranking_per_method"),
-        ),
-        migrations.AddConstraint(
-            model_name="rosterentry",
-            constraint=models.UniqueConstraint(fields=("roster", "applicant", "pool"), name="once_on_each_list"),
-        ),
-        migrations.AddConstraint(
-            model_name="score",
-            constraint=models.UniqueConstraint(fields=("ranking", "applicant"), name="one_score_per_applicant"),
-        ),
-        migrations.AddConstraint(
-            model_name="score",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("probability__range", (0, 1))), name="probability_range"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="score",
-            constraint=models.CheckConstraint(condition=models.Q(("level__range", (1, 5))), name="level_range"),
-        ),
-        migrations.AddConstraint(
-            model_name="spelling",
-            constraint=models.UniqueConstraint(fields=("year", "department"), name="one_spelling_per_year"),
-        ),
-        migrations.AddConstraint(
-            model_name="roster",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("state__in", ["submitted", "approved"])),
-                fields=("department", "year"),
-                name="one_live_roster",
-            ),
-        ),
-        migrations.AddField(
-            model_name="undo",
-            name="upload",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="admissions.upload"
-            ),
         ),
     ]

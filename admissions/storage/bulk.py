@@ -65,6 +65,8 @@ def flag(field: str) -> Expression:
 
 def insert(model: type[Model], frame: pd.DataFrame, alias: str = "default") -> None:
     """Add a frame whose columns are the table's. A missing value becomes NULL, or empty text in a text column."""
+    if frame.empty:
+        return
     database = connections[alias]
     kinds = {field.column: field.get_internal_type() for field in model._meta.concrete_fields}
     with_default = [field.column for field in model._meta.concrete_fields if field.has_db_default()]
@@ -115,9 +117,20 @@ def update(model: type[Model], frame: pd.DataFrame) -> None:
 
 def save(model: type[Model], rows: Sequence[Any], fields: list[str]) -> None:
     """Those fields of stored instances. Django's `bulk_update` takes a time that grows with the square of the rows."""
-    model._default_manager.bulk_create(
-        rows, UPDATE_BATCH, update_conflicts=True, unique_fields=["id"], update_fields=fields
-    )
+    database = connections["default"]
+    if database.vendor == "postgresql":
+        model._default_manager.bulk_create(
+            rows, UPDATE_BATCH, update_conflicts=True, unique_fields=["id"], update_fields=fields
+        )
+        return
+    # SQLite runs in this process, so a statement for each row costs less than Django takes to write a large one.
+    saved = [field for field in model._meta.concrete_fields if field.attname in fields]
+    assignments = ", ".join(f"{_quoted([str(field.column)])} = %s" for field in saved)
+    values = [
+        [*(field.get_db_prep_save(getattr(row, field.attname), database) for field in saved), row.id] for row in rows
+    ]
+    with database.cursor() as cursor:
+        cursor.executemany(f"UPDATE {_quoted([model._meta.db_table])} SET {assignments} WHERE id = %s", values)
 
 
 def delete(model: type[Model], ids: Sequence[int]) -> None:

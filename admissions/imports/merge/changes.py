@@ -33,6 +33,8 @@ class TableChange:
 
     @classmethod
     def between(cls, stored: pd.DataFrame, wanted: pd.DataFrame) -> "TableChange":
+        if stored.empty:  # as in a new year, which is the usual case
+            return cls(added=wanted, changed_from=wanted[:0], changed_to=wanted[:0], removed=stored)
         index_in_stored = stored.index.get_indexer(wanted.index)  # -1 for a new row
         is_new = index_in_stored < 0
         staying = index_in_stored[~is_new]

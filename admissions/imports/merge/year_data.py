@@ -130,6 +130,9 @@ def _load_table(table: StoredTable, year: int, **lookups: str) -> tuple[pd.DataF
     """The year's rows, and their ids. `lookups` are for the columns that the model does not have itself."""
     fields = {column: lookups.get(column, column) for column in ["id", *table.schema.columns] if column != "entry"}
     rows = bulk.read(table.model._default_manager.filter(year=year), **fields)
+    if rows.empty:
+        nothing = table.schema.empty().set_index(table.keys)
+        return nothing, pd.Series(index=nothing.index, dtype=int)
     if "entry" in table.keys:
         rows["entry"] = rows.sort_values("id").groupby(APPLICATION, sort=False).cumcount()
     frame = table.indexed(rows)

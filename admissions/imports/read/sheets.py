@@ -21,7 +21,7 @@ class Row(Struct, frozen=True, gc=False):
     continued: tuple[int, ...] = ()  # the columns whose cell is merged with the one above
 
     def is_blank(self) -> bool:
-        return not any(map(str.strip, self.cells))
+        return not "".join(self.cells).strip()
 
 
 @dataclass(frozen=True)

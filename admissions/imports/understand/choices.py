@@ -16,18 +16,12 @@ from admissions.imports.understand.decisions import Result
 from admissions.imports.understand.lists import ListedChoice, ListReader
 from admissions.imports.understand.results import RESULT_COLUMNS, read_results
 from admissions.imports.understand.tables import Table, spread_fields
-from modeling.frames import FrameSchema
 from modeling.market import MAJORITY
 
 # Until `reject_bare_names` has seen a whole file, its choices also say whether they came from a column in which results
 # follow the names (`inline`), and whether an interview date stood in place of a result (`pending`).
 UNSETTLED_CHOICES = records.CHOICES.extended(inline=bool, pending=bool)
-# The choices found in a table, before they are joined to their applicants. `row_index` counts its data rows from 0,
-# and `slot` is that of the columns beside it, if it has any.
-FOUND = FrameSchema(
-    {"row_index": int, "inline": bool, "slot": object}
-    | dict.fromkeys(["institution", "department", "code", *records.RESULT_COLUMNS, "rank_kind", "pending"], object)
-)
+FOUND_AS_OBJECTS = ["slot", "institution", "department", "code", *records.RESULT_COLUMNS, "rank_kind", "pending"]
 
 
 def read_choices(table: Table, applicants: Columns, reader: ListReader) -> tuple[pd.DataFrame, list[str]]:
@@ -122,19 +116,24 @@ def _choices_in_cells(table: Table, column: np.ndarray, reader: ListReader) -> p
     lengths = [len(listed) for listed in lists]
     if sum(lengths) > limits.ROWS:
         raise Problem("too_many_rows", limits.ROWS)
-    choices = pd.DataFrame(
-        [choice for listed in lists for choice in listed], columns=ListedChoice._fields, dtype=object
+    fields = np.array([choice for listed in lists for choice in listed], dtype=object).reshape(
+        -1, len(ListedChoice._fields)
     )
     row_indexes = np.repeat(np.arange(table.row_count), lengths)
-    columns = {name: choices[name].to_numpy() for name in choices}
+    columns = dict(zip(ListedChoice._fields, fields.T, strict=True))
     return _found_frame(row_indexes, columns, inline="decision" not in table)
 
 
 def _found_frame(row_indexes: np.ndarray, columns: Columns, inline: bool) -> pd.DataFrame:
-    """With all the columns of FOUND. Those that are not given are unknown."""
-    unknown = np.full(len(row_indexes), None)
-    given = columns | {"row_index": row_indexes, "inline": np.full(len(row_indexes), inline)}
-    return pd.DataFrame({name: pd.Series(given.get(name, unknown), dtype=dtype) for name, dtype in FOUND.types.items()})
+    """The choices found in a table, before they are joined to their applicants. Columns that are not given are unknown.
+
+    `row_index` counts its data rows from 0, and `slot` is that of the columns beside the choice, if it has any.
+    """
+    as_objects = np.full((len(row_indexes), len(FOUND_AS_OBJECTS)), None)  # one block is quicker to make and to join
+    for name, values in columns.items():
+        if name in FOUND_AS_OBJECTS:
+            as_objects[:, FOUND_AS_OBJECTS.index(name)] = values
+    return pd.DataFrame(as_objects, columns=FOUND_AS_OBJECTS, dtype=object).assign(row_index=row_indexes, inline=inline)
 
 
 def _mark_missing_schools(table: Table, found: pd.DataFrame) -> None:
