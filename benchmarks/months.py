@@ -9,26 +9,19 @@ import time
 from typing import Any
 
 from benchmarks.common import header, installation, row
-from benchmarks.visits import User, exports_of, time_addresses, time_commands, wait_until_idle
+from benchmarks.visits import PRELUDE, User, exports_of, time_addresses, time_commands, wait_until_idle
 from modeling import synthetic
 from tests.support.stack import Seatwise, Services
 
 YEAR = 2026
-SETUP = f"""
-import json
-from django.db.models import Count
-from django.test import Client
-from tests.support.addresses import addresses
-
-own = Choice.objects.filter(year={YEAR}, department__institution__ours=True)
-largest = own.values_list("department", flat=True).annotate(n=Count("id")).order_by("-n")[0]
-client = Client()
-client.force_login(User.objects.create(email="admin@example.edu", role="admin"), "django.contrib.auth.backends.ModelBackend")
-scores = own.filter(department=largest, pool="", total__isnull=False).values_list("applicant__number", "total")
+SETUP = (
+    PRELUDE
+    + """
+scores = own.filter(department=largest[0], pool="", total__isnull=False).values_list("applicant__number", "total")
 sheet = "applicant total\\n" + "\\n".join(f"{{number}} {{total + 0.01:.2f}}" for number, total in scores)
-session = client.cookies["sessionid"].value
-print(json.dumps({{"session": session, "department": largest, "sheet": sheet, "addresses": addresses(largest, {YEAR})}}))
+print(json.dumps(found | {{"department": largest[0], "sheet": sheet}}))
 """
+)
 
 
 class Department:
@@ -55,10 +48,9 @@ class Department:
             time.sleep(0.1)
         row(name, f"{time.perf_counter() - started:.1f} s")
 
-    def visit(self, name: str, path: str, method: str = "get", **options: Any) -> None:
-        milliseconds, response = self.user.send(path, method, **options)
-        response.raise_for_status()
-        row(name, f"{milliseconds:.0f} ms")
+    def visit(self, name: str, path: str) -> None:
+        first, whole = self.user.browse(path)
+        row(name, f"{first:.0f} ms" + (f", a notice; the page after {whole:.0f} ms" if whole > first else ""))
 
     def hold_the_meeting(self, sheet: str) -> None:
         """It ends with the list reopened, so that the season's own decisions can be loaded."""
@@ -84,9 +76,10 @@ class Department:
         self.step("set the number of calls", "calls/", "put", budget=100)
         first, second = (call["applicant_id"] for call in self.ask("calls/")["calls"][:2])
         self.step("note an answer", "calls/notes/", applicant_id=first, heard="coming")
-        self.visit(
-            "press a button", f"{self.path}calls/", "post", data={"unsure": second}, headers={"HX-Request": "true"}
-        )
+        pressed: dict[str, Any] = {"data": {"unsure": second}, "headers": {"HX-Request": "true"}}
+        milliseconds, response = self.user.send(f"{self.path}calls/", "post", **pressed)
+        response.raise_for_status()
+        row("press a button", f"{milliseconds:.0f} ms")
 
 
 def load_command(seatwise: Seatwise, files: synthetic.Files, name: str) -> list[object]:
@@ -100,8 +93,8 @@ def through_the_season(size: str) -> None:
     retrain: list[list[object]] = [["train", "--year", YEAR], ["publish", "--year", YEAR]]
     with Services() as services, installation(**services.environment()) as seatwise:
         time_commands(f"{size} in April", seatwise, [load_command(seatwise, scored, "april"), *retrain])
-        found = json.loads(seatwise.evaluate(SETUP))
-        admin = User(seatwise, found["session"])
+        found = json.loads(seatwise.evaluate(SETUP.format(year=YEAR)))
+        admin = User(seatwise, found["admin"])
         department = Department(admin, found["department"])
 
         def time_everything(month: str) -> None:
@@ -115,6 +108,7 @@ def through_the_season(size: str) -> None:
             wait_until_idle(seatwise)
             may = load_command(seatwise, files.unplaced().since(YEAR), "may")
             time_commands(f"{size} in May", seatwise, [may, *retrain])
+            department.visit("its call list, right after", f"{department.path}calls/")
             time_everything("with decisions")
             department.make_calls()
             time_commands(f"{size} in June", seatwise, [load_command(seatwise, files.since(YEAR), "june")])

@@ -17,24 +17,14 @@ import numpy as np
 import requests
 
 from benchmarks.common import header, installation, row
-from benchmarks.visits import User, exports_of, time_addresses, time_commands, wait_until_idle
+from benchmarks.visits import PRELUDE, User, exports_of, time_addresses, time_commands, wait_until_idle
 from tests.support.stack import Seatwise, Services
 
 USERS, PAUSE, LONGEST = 100, 3.0, 120
-SETUP = """
-import json
-from django.db.models import Count, F
-from django.test import Client
-from tests.support.addresses import addresses
-
-def session(user):
-    client = Client()
-    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-    return client.cookies["sessionid"].value
-
-own = Choice.objects.filter(year={year}, department__institution__ours=True)
-largest = list(own.values_list("department", flat=True).annotate(n=Count("id")).order_by("-n"))
-admin, members = User.objects.create(email="admin@example.edu", role="admin"), []
+SETUP = (
+    PRELUDE
+    + """
+members = []
 for i in range({users}):
     user, department = User.objects.create(email=f"{{i}}@example.edu"), largest[i % len(largest)]
     user.departments.add(department)
@@ -45,8 +35,9 @@ planned = min(sizes, key=lambda department: abs(sizes[department] - 1000))
 own.filter(department__in=[largest[0], planned]).update(total=60 + F("id") * 7919 % 4000 / 100.0)
 order = list(own.filter(department=planned).values_list("applicant__number", flat=True))
 planner = [f"/departments/{{planned}}/{year}/plans/", order]
-print(json.dumps({{"admin": session(admin), "members": members, "planner": planner, "addresses": addresses(largest[0], {year})}}))
+print(json.dumps(found | {{"members": members, "planner": planner}}))
 """
+)
 
 
 @contextmanager

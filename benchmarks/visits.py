@@ -13,6 +13,23 @@ from tests.support.stack import Seatwise, wait_for
 EXPORTS = ("rankings", "choices", "forecast", "cutoffs", "waitlists", "seats", "calls", "results", "quotas")
 SLOWEST_SHOWN = 12
 LONGEST_WAIT = 1800
+# For `Seatwise.evaluate`, with a year filled in: our departments' ids, the `largest` first, and a way to sign in.
+PRELUDE = """
+import json
+from django.db.models import Count, F
+from django.test import Client
+from tests.support.addresses import addresses
+
+def session(user):
+    client = Client()
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    return client.cookies["sessionid"].value
+
+own = Choice.objects.filter(year={year}, department__institution__ours=True)
+largest = list(own.values_list("department", flat=True).annotate(n=Count("id")).order_by("-n"))
+found = {{"admin": session(User.objects.create(email="admin@example.edu", role="admin"))}}
+found["addresses"] = addresses(largest[0], {year})
+"""
 IS_IDLE = """
 from admissions.operations.idle import refresh_reports_when_idle
 refresh_reports_when_idle()
@@ -37,6 +54,12 @@ class User:
             **options,
         )
         return 1000 * (time.perf_counter() - started), response
+
+    def browse(self, path: str) -> tuple[float, float]:
+        """Milliseconds until a browser is first answered, perhaps with a notice, and until it has the page."""
+        first, response = self.send(path, headers={"Sec-Fetch-Mode": "navigate"})
+        response.raise_for_status()
+        return first, first + (self.send(path)[0] if "Refresh" in response.headers else 0)
 
     def time(self, path: str, method: str = "get", **options: Any) -> tuple[float, int]:
         """Milliseconds and status."""

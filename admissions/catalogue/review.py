@@ -20,6 +20,7 @@ from admissions.core.errors import Refused
 from admissions.models import Choice, Department, Institution, Link, Place, Site, Source, Spelling
 from admissions.models.audit import Fact
 from admissions.storage.memos import remembered
+from admissions.storage.slow_work import before_reading_a_year
 
 LEAST_LIKENESS = 0.6
 # With so few letters to choose from, unrelated names in the Latin alphabet have more in common than Chinese ones.
@@ -56,8 +57,12 @@ class Suggestions:
 
 def applications_by_department() -> dict[int, int]:
     """Each department's id, with how many choices it has had over all years."""
-    counts = Choice.objects.values_list("department").annotate(Count("id")).order_by()
-    return remembered("applications", Site.get().revision, lambda: dict(counts), dict[int, int])
+
+    def count() -> dict[int, int]:
+        before_reading_a_year()
+        return dict(Choice.objects.values_list("department").annotate(Count("id")).order_by())
+
+    return remembered("applications", Site.get().revision, count, dict[int, int])
 
 
 def suggestions() -> Suggestions:

@@ -7,6 +7,7 @@ from scipy.special import logit
 
 from admissions.models import Choice, Department, Quota, Ranking, Run, Score
 from admissions.models.steps import TURNS_UP
+from admissions.runs.rankings import rankings_to_show
 from admissions.seats.intake import APPLICATIONS, CURVE, PREDICTIONS, Intake
 from admissions.storage import bulk
 from admissions.storage.slow_work import before_reading_a_year
@@ -55,15 +56,14 @@ def load_every_intake(year: int, run: Run | None, rankings: Iterable[Ranking]) -
     return [intake for intake in intakes if intake.quota or len(intake.candidates)]
 
 
-def load_decided_intakes(run: Run, rankings: Iterable[Ranking]) -> list[Intake]:
+def load_decided_intakes(run: Run) -> list[Intake]:
     """The lists of the ranked departments that have announced their decisions."""
-    ours = Choice.objects.filter(year=run.year, department__institution__ours=True)
-    with_decisions = set(ours.exclude(decision="").values_list("department", flat=True).distinct())
-    rankings = [ranking for ranking in rankings if ranking.department_id in with_decisions]
-    if not rankings:
+    decided = Choice.objects.filter(year=run.year, department__institution__ours=True).exclude(decision="")
+    if not decided.exists():
         return []
     before_reading_a_year()
-    intakes = _load(run.year, [ranking.department for ranking in rankings], run, rankings)
+    rankings = rankings_to_show(run, among=Ranking.objects.filter(department__in=decided.values("department")))
+    intakes = _load(run.year, [ranking.department for ranking in rankings], run, rankings) if rankings else []
     return [intake for intake in intakes if intake.has_decided]
 
 

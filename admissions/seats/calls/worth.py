@@ -10,7 +10,6 @@ from msgspec import Struct
 from admissions.catalogue.labels import full_names
 from admissions.models import Choice, Decision, Department, Run, Score, Site
 from admissions.runs.known import known_of
-from admissions.runs.rankings import rankings_to_show
 from admissions.seats.dashboard import DECIMALS
 from admissions.seats.loading import load_decided_intakes
 from admissions.seats.outlook import ExpectedList, expected_lists
@@ -42,7 +41,7 @@ def worth_a_call(run: Run) -> list[Prospect]:
 
 
 def _work_out(run: Run) -> list[Prospect]:
-    year, intakes = run.year, load_decided_intakes(run, rankings_to_show(run))
+    year, intakes = run.year, load_decided_intakes(run)
     decided = expected_lists(year, intakes, known_of(year)) if intakes else []
     if not decided:
         return []
