@@ -117,6 +117,10 @@ class ListSummaries(Struct, frozen=True):
     lists: tuple[ListSummary, ...]
 
 
+# A department has one such roster a year: the one that counts, which the office can approve, return or reopen.
+LIVE_STATES = ["submitted", "approved"]
+
+
 class Roster(models.Model):
     """A department's lists (錄取名冊) as they were submitted, and what the office made of them."""
 
@@ -144,9 +148,13 @@ class Roster(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["department", "year"], condition=Q(state__in=["submitted", "approved"]), name="one_live_roster"
+                fields=["department", "year"], condition=Q(state__in=LIVE_STATES), name="one_live_roster"
             )
         ]
+
+    @property
+    def is_live(self) -> bool:
+        return self.state in LIVE_STATES
 
     @classmethod
     def is_locked(cls, department_id: int, year: int) -> bool:

@@ -109,7 +109,7 @@ def _check_order(planner: Planner, order: Order) -> None:
 def delete(scope: Scope, plan: Plan) -> None:
     """With all of its versions."""
     Site.lock()
-    if plan.rosters.filter(state__in=[Roster.State.SUBMITTED, Roster.State.APPROVED]).exists():
+    if any(roster.is_live for roster in plan.rosters.all()):
         raise Refused(_("This plan has been submitted, and cannot be deleted."))
     scope.record(Action.DELETED, facts=audit.facts_of_plan(plan))
     plan.delete()

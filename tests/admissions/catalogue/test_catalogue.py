@@ -148,6 +148,7 @@ def test_a_rename_is_suggested_and_once_linked_carries_its_history(visit):
     old, suggested = pair.earlier, pair.later
     assert (old.subject.name, suggested.subject) == ("中國文學學系", new)
     client = visit(person("office"))
+    assert "115–115" in client.get("/catalogue/links/", headers={"Accept-Language": "zh-TW"}).text
     client.post("/catalogue/links/", {"earlier": old.subject.id, "later": new.id})
     assert is_stale(before)
     after = train(method="paper")
