@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from admissions.models import Method, Ranking, Run
 
@@ -21,6 +21,8 @@ def pick_rankings(rankings: Iterable[Ranking], method: str) -> dict[int, Ranking
 
 def rankings_to_show(run: Run, method: str = "", among: QuerySet[Ranking] | None = None) -> list[Ranking]:
     """One for each department, by default of the method that committees see first. `among` is what somebody may see."""
-    rankings = Ranking.objects.all() if among is None else among
-    of_run = rankings.filter(run=run).defer("report").select_related("department")
-    return list(pick_rankings(of_run, method or run.lead).values())
+    method = method or run.lead
+    of_run = (Ranking.objects.all() if among is None else among).filter(run=run, gap="")
+    needs_a_stand_in = ~Q(department__in=of_run.filter(method=method).values("department"))
+    candidates = of_run.filter(Q(method=method) | needs_a_stand_in).defer("report").select_related("department")
+    return list(pick_rankings(candidates, method).values())

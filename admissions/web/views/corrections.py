@@ -15,7 +15,14 @@ from admissions.imports.messages import Problem
 from admissions.imports.understand import decisions
 from admissions.models import Applicant, Choice, Quota, Year
 from admissions.models.steps import AFTER_PLACEMENT, BEFORE_DECISION, LISTING
-from admissions.web.forms import ChangesOnly, LongSelect, refusals_shown_on, status_of
+from admissions.web.forms import (
+    ChangesOnly,
+    LongSelect,
+    QuickHiddenInput,
+    QuickNumberInput,
+    refusals_shown_on,
+    status_of,
+)
 from admissions.web.guards import Request, for_office
 from admissions.web.queries import requested_page
 
@@ -51,6 +58,11 @@ class QuotaForm(ChangesOnly):
     class Meta:
         model = Quota
         fields = ("quota", "waitlist", "last_reached")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.widget, field.hidden_widget = QuickNumberInput(field.widget.attrs), QuickHiddenInput
 
 
 class NewQuotaForm(WithPool):

@@ -1,10 +1,13 @@
 """A form acts once, and a refused one comes back with its reason in plain words and with what was typed."""
 
 import pytest
+from django import forms
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.html import parse_html
 
 from admissions.models import Choice, Institution, Plan, Roster, Run, Score, Site, Upload
 from admissions.runs import control
+from admissions.web.forms import LongSelect, QuickHiddenInput, QuickNumberInput
 from tests.support.addresses import addresses
 from tests.support.office import send, train
 from tests.support.pages import words_of
@@ -107,3 +110,20 @@ def test_an_admin_deletes_unpublished_runs_and_a_member_their_plans(university, 
     assert delete(visit(university.outsider), plan).status_code == 404
     assert delete(visit(university.member), plan).status_code in (204, 302)
     assert not Plan.objects.exists()
+
+
+OPTIONS = [("", "–"), (0, "Art"), (1200, "<i>Law</i>")]
+
+
+@pytest.mark.parametrize("value", [None, 0, 1200, '"><b>'])
+@pytest.mark.parametrize(
+    ("quick", "usual"),
+    [
+        (QuickNumberInput({"min": 0}), forms.NumberInput({"min": 0})),
+        (QuickHiddenInput(), forms.HiddenInput()),
+        (LongSelect(choices=OPTIONS), forms.Select(choices=OPTIONS)),
+    ],
+)
+def test_widgets_without_templates_write_what_djangos_do(quick, usual, value):
+    attrs = {"id": "id_quota", "required": True, "disabled": False}
+    assert parse_html(quick.render("quota", value, attrs)) == parse_html(usual.render("quota", value, attrs))
