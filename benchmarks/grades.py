@@ -1,11 +1,12 @@
-"""The last year with exam grades and without: python -m benchmarks.grades DATA GRADES
+"""The last year with exam grades and without: python -m benchmarks.grades DATA GRADES [--back N]
 
-GRADES has a folder for each university that DATA has under the same name.
+GRADES has a folder for each university that DATA has under the same name. For tuning, `--back` scores an earlier year.
 """
 
-import sys
+import argparse
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -17,11 +18,11 @@ from modeling.results import Stage
 from tests.support.scoring import at_stage, evaluate, score
 
 
-def measure(grades: Path) -> dict[tuple[str, bool], float]:
-    with installation(str(Path(sys.argv[1]) / grades.name)) as seatwise:
+def measure(grades: Path, data: Path, back: int) -> dict[tuple[str, bool], float]:
+    with installation(str(data / grades.name)) as seatwise:
         seatwise.run("load", grades.resolve())
         graded = market_of(seatwise)
-    year, found = graded.complete_years()[-1], {}
+    year, found = graded.complete_years()[-1 - back], {}
     with threadpool_limits(1):
         for has_grades, market in [(False, replace(graded, grades=pd.DataFrame())), (True, graded)]:
             april, may = (score("choice", at_stage(market, year, stage), year) for stage in (Stage.LISTS, Stage.OURS))
@@ -32,9 +33,15 @@ def measure(grades: Path) -> dict[tuple[str, bool], float]:
 
 
 if __name__ == "__main__":
-    folders = sorted(filter(Path.is_dir, Path(sys.argv[2]).iterdir()))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("grades", type=Path)
+    parser.add_argument("--back", type=int, default=0)
+    options = parser.parse_args()
+    folders = sorted(filter(Path.is_dir, options.grades.iterdir()))
     with ProcessPoolExecutor(2) as pool:
-        table = pd.DataFrame(pool.map(measure, folders), [folder.name for folder in folders])
+        measured = pool.map(partial(measure, data=options.data, back=options.back), folders)
+        table = pd.DataFrame(measured, [folder.name for folder in folders])
     table.loc["mean"] = table.mean()
     measures = [name for name, has_grades in table.columns if has_grades]
     header("without grades; with them", *measures)

@@ -1,9 +1,10 @@
 """Grouped sums over integer codes: what `groupby(...).transform(...)` does, without hashing the keys every time.
 
-Codes count from 0, and every function returns a value for each row.
+Codes count from 0, and every function returns something for each row.
 """
 
 import numpy as np
+from scipy import sparse
 
 UNKNOWN = -1  # the code of a missing value
 LEAST_WEIGHT = 1e-9  # keeps a mean of nothing at zero
@@ -58,3 +59,16 @@ def shrunk_mean(
     if prior is None:
         prior = sums.sum() / max(weights.sum(), LEAST_WEIGHT)
     return (sums[group] + strength * prior) / (weights[group] + strength)
+
+
+def one_hot(codes: np.ndarray, value: float) -> sparse.csr_array:
+    """A column for each code. A row has `value` in the column of its code, and nothing if that is unknown."""
+    is_known = codes != UNKNOWN
+    values = np.full(is_known.sum(), value, np.float32)
+    return sparse_rows(values, codes[is_known], np.append(0, is_known.cumsum()), codes.max(initial=0) + 1)
+
+
+def sparse_rows(values: np.ndarray, columns: np.ndarray, row_bounds: np.ndarray, width: int) -> sparse.csr_array:
+    """A matrix from its entries in row order. Indices of 32 bits make it smaller, and quicker to multiply."""
+    entries = (values, columns.astype(np.int32), row_bounds.astype(np.int32))
+    return sparse.csr_array(entries, shape=(len(row_bounds) - 1, width))

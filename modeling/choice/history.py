@@ -8,10 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from modeling.choice.columns import Columns, in_single_precision, nan_as_zero
+from modeling.choice.fitting import fit_weights
 from modeling.choice.groups import LEAST_WEIGHT, UNKNOWN, group_sum
 from modeling.choice.signals import LIKING_TOPICS, Signals
 from modeling.choice.table import ChoiceTable
-from modeling.choice.utility import Design, Objective, fit_weights
+from modeling.choice.utility import Design, Objective
 from modeling.market import ACCEPTED, REJECTED, UNDECIDED, WAITLISTED
 
 FOLDS = 4
@@ -33,8 +34,20 @@ REACH_RECENCY = 3  # a power of the years' weights: old wait lists say little ab
 
 def read_history(table: ChoiceTable, signals: Signals) -> Columns:
     """The columns `utility`, `ease.*` and `record.*`; for the scored year also `utility.TOPIC`, that topic's part."""
-    fold = np.where(table.is_past, table.person % FOLDS, SCORED_FOLD)
+    fold = _person_folds(table)
     return _utilities(table, signals, fold) | _records(table, fold)
+
+
+def _person_folds(table: ChoiceTable) -> np.ndarray:
+    return np.where(table.is_past, table.person % FOLDS, SCORED_FOLD)
+
+
+def year_folds(table: ChoiceTable, teaches: np.ndarray) -> np.ndarray:
+    """The folds for what all of a year's applicants share, such as a cut-off, since the scored year cannot see its own.
+
+    Each is a whole year, unless the rows that `teaches` marks are all of one, so that there is no other to learn from.
+    """
+    return table.years_ago if len(np.unique(table.years_ago[teaches])) > 1 else _person_folds(table)
 
 
 def _utilities(table: ChoiceTable, signals: Signals, fold: np.ndarray) -> Columns:
@@ -65,12 +78,8 @@ def _utilities(table: ChoiceTable, signals: Signals, fold: np.ndarray) -> Column
 
 
 def _records(table: ChoiceTable, fold: np.ndarray) -> Columns:
-    """Each record is worked out for every fold and department, and a choice then looks up its own.
-
-    A department's cut-off and yield are shared by all of a year's applicants, and the scored year cannot see its own.
-    So for those a past choice's fold is its whole year, unless there is no other to learn from.
-    """
-    year_fold = table.years_ago if len(np.unique(table.years_ago[table.is_past])) > 1 else fold
+    """Each record is worked out for every fold and department, and a choice then looks up its own."""
+    year_fold = year_folds(table, teaches=table.is_past)
     if_decided = np.where(table.decision == UNDECIDED, np.nan, 1.0)
     enrolled_if_offered = np.where(table.offered == 1, table.enrolled, np.nan)
 

@@ -83,6 +83,9 @@ def offer_chances(
         pairs = open_pairs[batch]
         described = describe(pairs)
         chances[pairs] = trees.predict([described[name] for name in names]).clip(0, 1)
+    if grades.MARGIN in columns:
+        to_come = (rival_decision == UNDECIDED) & ~table.is_past[rival_rows]
+        chances[to_come] = grades.in_this_years_crowd(table, chances[to_come])
     return chances
 
 
@@ -90,6 +93,8 @@ def _describe_pairs(table: ChoiceTable, columns: Columns, our_rows: np.ndarray, 
     described = {
         name: columns[name][rival_rows] for name in columns if name in RIVAL_COLUMNS or name.startswith(grades.PREFIX)
     }
+    if grades.MARGIN in columns:
+        described[f"our.{grades.MARGIN}"] = columns[grades.MARGIN][our_rows]
     for name in OUR_COLUMNS:
         described[f"our.{name}"] = columns[name][our_rows]
     for name in COMPARED_COLUMNS:

@@ -10,20 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import OptimizeResult, minimize
 
-from modeling.choice.groups import UNKNOWN, combine_codes
+from modeling.choice.fitting import TYPICAL_VARIANCE
+from modeling.choice.groups import UNKNOWN, combine_codes, one_hot, sparse_rows
 from modeling.choice.signals import Signals
 from modeling.choice.table import ChoiceTable
 
 UNSEEN_OFFER = 0.35  # the share of an offer that a choice counts as when we cannot tell whether it made one
 UTILITY_LIMIT = 30  # keeps exp() finite during a wild trial step
-
-ITERATIONS = 60
-ITERATIONS_FROM_NEARBY = 10
-TYPICAL_VARIANCE = 0.15  # p (1 - p) for the chance p that a typical offer is taken
-LINE_SEARCH_FAILED = 2  # a `status` of L-BFGS-B
-NEGLIGIBLE_GAIN = 1e-3  # as a share of the objective
 
 # The standard deviations of the priors. First, of being listed at all, against "none of them".
 LISTED_SPREAD = 5.0
@@ -38,10 +32,6 @@ LOCATION_SPREADS = {"institution": 0.2, "city": 0.2}
 MEETING_SPREADS = {"city": 0.25, "subdomain": 0.2, "institution": 0.2}
 MEETING_TOPICS = {"city": "home", "subdomain": "field", "institution": "school"}
 NO_TOPIC = ""
-
-
-class UtilityFitError(ArithmeticError):
-    """The optimiser broke down far from the minimum, so its weights mean nothing."""
 
 
 def offer_shares(table: ChoiceTable) -> np.ndarray:
@@ -107,7 +97,7 @@ class Design:
 def _effect_blocks(table: ChoiceTable) -> Iterator[tuple[str, sparse.csr_array]]:
     """The sparse terms that depend on who the applicant is, each block with its topic."""
     for trait, spread in LOCATION_SPREADS.items():
-        yield "home", _one_hot(combine_codes(table.location, table.trait(trait)), spread)
+        yield "home", one_hot(combine_codes(table.location, table.trait(trait)), spread)
     for trait, spread in MEETING_SPREADS.items():
         yield MEETING_TOPICS[trait], _meeting_terms(table, trait, spread)
 
@@ -117,19 +107,12 @@ def _department_terms(table: ChoiceTable, taste: np.ndarray) -> sparse.csr_array
     traits = table.department_traits
     blocks = [sparse.csr_array(np.full((len(taste), 1), LISTED_SPREAD))]
     for trait, spread in TRAIT_SPREADS.items():
-        blocks.append(_one_hot(traits[trait], spread))
+        blocks.append(one_hot(traits[trait], spread))
     for (first, second), spread in TRAIT_PAIR_SPREADS.items():
-        blocks.append(_one_hot(combine_codes(traits[first], traits[second]), spread))
+        blocks.append(one_hot(combine_codes(traits[first], traits[second]), spread))
     mean_taste = np.average(taste, axis=0, weights=np.bincount(table.department))
     blocks.append(sparse.csr_array(TASTE_SPREAD * (taste - mean_taste)))
     return sparse.hstack(blocks, format="csr", dtype=np.float32)
-
-
-def _one_hot(codes: np.ndarray, value: float) -> sparse.csr_array:
-    """A column for each code. A row has `value` in the column of its code, and nothing if that is unknown."""
-    is_known = codes != UNKNOWN
-    values = np.full(is_known.sum(), value, np.float32)
-    return _sparse_rows(values, codes[is_known], np.append(0, is_known.cumsum()), codes.max(initial=0) + 1)
 
 
 def _meeting_terms(table: ChoiceTable, trait: str, spread: float) -> sparse.csr_array:
@@ -142,18 +125,12 @@ def _meeting_terms(table: ChoiceTable, trait: str, spread: float) -> sparse.csr_
     is_known = codes != UNKNOWN
     known_codes = codes.clip(min=0).astype(np.int32)  # an unknown value borrows code 0, but with a count of zero
     values_on_list = table.sum_by_person(known_codes, is_known.astype(np.float32))
-    rival_values = values_on_list[table.person] - _one_hot(codes, 1)
+    rival_values = values_on_list[table.person] - one_hot(codes, 1)
     scale = is_known * spread / np.sqrt((table.list_size - 1).clip(min=1))
     entries = np.diff(rival_values.indptr)
     values = rival_values.data * np.repeat(scale.astype(np.float32), entries)
     meetings = combine_codes(np.repeat(known_codes, entries), rival_values.indices)
-    return _sparse_rows(values, meetings, rival_values.indptr, meetings.max(initial=0) + 1)
-
-
-def _sparse_rows(values: np.ndarray, columns: np.ndarray, row_bounds: np.ndarray, width: int) -> sparse.csr_array:
-    """A matrix from its entries in row order. Indices of 32 bits make it smaller, and quicker to multiply."""
-    entries = (values, columns.astype(np.int32), row_bounds.astype(np.int32))
-    return sparse.csr_array(entries, shape=(len(row_bounds) - 1, width))
+    return sparse_rows(values, meetings, rival_values.indptr, meetings.max(initial=0) + 1)
 
 
 class Objective:
@@ -196,32 +173,3 @@ class Objective:
     def curvature(self) -> np.ndarray:
         """Roughly the second derivative by each weight."""
         return TYPICAL_VARIANCE * self.terms.squared().weighted_sums(self.offer_weight) + 1
-
-
-def fit_weights(objective: Objective, nearby: np.ndarray | None = None) -> np.ndarray:
-    """Minimise the objective with L-BFGS, from zero, or from weights that are known to be `nearby`.
-
-    Each weight is measured in units of its own curvature, which lets the optimiser get close in few steps. Stopping
-    after a set number of them, short of convergence, is deliberate and usual: nearly all of the gain has been made by
-    then, and the blend is fitted on the utilities as they are. Raises UtilityFitError if the optimiser breaks down.
-    """
-    unit = objective.curvature() ** -0.5
-
-    def in_units(scaled_weights: np.ndarray) -> tuple[float, np.ndarray]:
-        value, gradient = objective.value_and_gradient(scaled_weights * unit)
-        return value, gradient * unit
-
-    start = np.zeros(len(unit)) if nearby is None else nearby / unit
-    iterations = ITERATIONS if nearby is None else ITERATIONS_FROM_NEARBY
-    result = minimize(in_units, start, jac=True, method="L-BFGS-B", options={"maxiter": iterations})
-    if _broke_down(result):
-        raise UtilityFitError(f"The utility model could not be fitted, after {result.nit} steps: {result.message}")
-    return result.x * unit
-
-
-def _broke_down(result: OptimizeResult) -> bool:
-    """A line search that finds no way down is a failure, except at the minimum, where rounding hides the slope."""
-    gain_left = result.jac @ result.jac / 2  # that of a Newton step, as the curvature is about 1
-    if not np.isfinite(result.fun + gain_left):
-        return True
-    return result.status == LINE_SEARCH_FAILED and gain_left > NEGLIGIBLE_GAIN * max(result.fun, 1)

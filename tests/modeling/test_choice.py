@@ -11,7 +11,7 @@ from scipy.optimize import approx_fprime
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from modeling import backtest, stages, synthetic
-from modeling.choice import utility
+from modeling.choice import fitting, utility
 from modeling.choice.contests import Contests, Rivals
 from modeling.choice.features import chance_by_logit
 from modeling.choice.history import read_history
@@ -181,8 +181,8 @@ def test_the_logits_gradient_agrees_with_finite_differences(objective):
 
 @pytest.mark.parametrize("iterations", [2, 1000], ids=["stopped early", "run until rounding stops it"])
 def test_a_fit_that_stops_without_converging_is_still_used(objective, monkeypatch, iterations):
-    monkeypatch.setattr(utility, "ITERATIONS", iterations)
-    weights = utility.fit_weights(objective)
+    monkeypatch.setattr(fitting, "ITERATIONS", iterations)
+    weights = fitting.fit_weights(objective)
     assert objective.value_and_gradient(weights)[0] < objective.value_and_gradient(0 * weights)[0]
 
 
@@ -192,8 +192,8 @@ def test_a_fit_that_breaks_down_raises(objective, monkeypatch, factor):
     monkeypatch.setattr(
         objective, "value_and_gradient", lambda weights: (sound(weights)[0], factor * sound(weights)[1])
     )
-    with pytest.raises(utility.UtilityFitError):
-        utility.fit_weights(objective)
+    with pytest.raises(fitting.FitError):
+        fitting.fit_weights(objective)
 
 
 def test_a_past_applicants_utilities_owe_nothing_to_their_own_outcome():
