@@ -17,6 +17,10 @@ class UnknownFormat(Exception):
     """Stored data is in another format than this code reads."""
 
 
+class _Versioned(msgspec.Struct):
+    version: int = msgspec.field(default=1, name=VERSION_KEY)
+
+
 def to_plain(result: object) -> Any:
     """Only what JSON has: dicts with text keys, lists, text, numbers, booleans and None."""
     return msgspec.to_builtins(result, str_keys=True)
@@ -37,7 +41,10 @@ def to_stored_json(result: object) -> str:
 
 
 def from_stored_json(text: str, shape: Any) -> Any:
-    data = msgspec.json.decode(text)
-    if (version := data.pop(VERSION_KEY, 1)) != FORMAT_VERSION:
+    if (version := msgspec.json.decode(text, type=_Versioned).version) != FORMAT_VERSION:
         raise UnknownFormat(f"Format {version} is stored, but this version of Seatwise reads {FORMAT_VERSION}")
+    if isinstance(shape, msgspec.StructMeta):  # which passes over the version, and is read several times quicker so
+        return msgspec.json.decode(text, type=shape)
+    data = msgspec.json.decode(text)
+    data.pop(VERSION_KEY, None)
     return from_plain(data, shape)

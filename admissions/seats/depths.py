@@ -9,6 +9,7 @@ from admissions.catalogue.names import key, school_key
 from admissions.models import Choice, Country, Decision, Department, Quota
 from admissions.runs.known import known_of
 from admissions.seats.intake import Intake
+from modeling.seats.forecast import forecast
 
 DECIMALS = 6
 
@@ -28,11 +29,11 @@ def forecast_by_depth(intake: Intake) -> list[Depth]:
     """Empty until the department has accepted or wait-listed somebody."""
     if not intake.is_scored:
         return []
-    forecast = intake.forecast(intake.decided_offers, intake.seats())
-    expected, chance_full = forecast.expected.round(DECIMALS).tolist(), forecast.chance_full.round(DECIMALS).tolist()
-    low, high = forecast.low.tolist(), forecast.high.tolist()
+    result = forecast(intake.decided_offers["probability"].to_numpy(), intake.seats(), intake.swing)
+    expected, chance_full = result.expected.round(DECIMALS).tolist(), result.chance_full.round(DECIMALS).tolist()
+    low, high = result.low.tolist(), result.high.tolist()
     return [
-        Depth(offers, expected[offers], low[offers], high[offers], chance_full[offers], forecast.quota)
+        Depth(offers, expected[offers], low[offers], high[offers], chance_full[offers], result.quota)
         for offers in range(1, len(expected))
     ]
 

@@ -174,9 +174,10 @@ class Intake:
             return backtest.swing
         return UNTESTED_SWING if self.method == Method.MARKET else USUAL_SWING
 
-    def forecast(self, offers: pd.DataFrame, seats: int, is_assumed: bool = False) -> Forecast:
+    def forecast(self, chances: np.ndarray, seats: int, is_assumed: bool = False) -> Forecast:
+        """With its intervals capped at the seats."""
         swing = np.hypot(self.swing, listing.LISTING_SWING if is_assumed else 0)
-        return forecast(offers["probability"].to_numpy(), seats, swing)
+        return forecast(chances, seats, swing, is_capped=True)
 
     def _was_ranked_from_lists_alone(self) -> bool:
         """Only these two models know what a place in the order does to a chance."""

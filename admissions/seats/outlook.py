@@ -1,6 +1,8 @@
 """Each list's risk of a shortfall or, after the outcome, the seats that it filled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -50,7 +52,10 @@ class OutlookTotal(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class ExpectedList:
-    """The list that a department will probably call down. `offers` are APPLICATIONS with their chance to be `reached`."""
+    """The list that a department will probably call down. `offers` are APPLICATIONS, in order.
+
+    The `forecast` allows for our other lists that count on the same people. The offers' probabilities do not.
+    """
 
     intake: Intake
     basis: Basis
@@ -59,9 +64,10 @@ class ExpectedList:
 
     @classmethod
     def of(cls, intake: Intake, basis: Basis, offers: pd.DataFrame, seats: int) -> "ExpectedList":
-        forecast = intake.forecast(offers, seats, is_assumed=basis == "assumed")
-        return cls(intake, basis, offers.assign(reached=forecast.chance_reached), forecast)
+        forecast = intake.forecast(offers["probability"].to_numpy(), seats, is_assumed=basis == "assumed")
+        return cls(intake, basis, offers, forecast)
 
+    @cached_property
     def summary(self) -> DepartmentOutlook:
         row = structs.replace(
             _without_numbers(self.intake, self.basis),
@@ -93,7 +99,7 @@ def _work_out_outlook(year: int, intakes: list[Intake]) -> list[DepartmentOutloo
     known = known_of(year)
     expected = expected_lists(year, intakes, known)
     forecast = {(each.intake.department.id, each.intake.pool) for each in expected}
-    rows = [each.summary() for each in expected]
+    rows = [each.summary for each in expected]
     rows += [_unforecast(intake, known) for intake in intakes if (intake.department.id, intake.pool) not in forecast]
     return sorted(rows, key=_badness, reverse=True)
 
@@ -140,7 +146,7 @@ def expected_lists(year: int, intakes: list[Intake], known: KnownYear) -> list[E
         for intake in intakes
         if intake.is_scored and len(intake.candidates) and not known.is_settled(intake.department.id, intake.pool)
     ]
-    return sorted(_one_seat_each(lists), key=lambda expected: _badness(expected.summary()), reverse=True)
+    return sorted(_one_seat_each(lists), key=lambda expected: _badness(expected.summary), reverse=True)
 
 
 def _list_on_its_own(intake: Intake, newest_plan: Plan | None, own_orders: dict[int, Order]) -> ExpectedList:
@@ -154,12 +160,17 @@ def _list_on_its_own(intake: Intake, newest_plan: Plan | None, own_orders: dict[
     return ExpectedList.of(intake, "assumed", intake.assumed_offers(), intake.seats())
 
 
+def all_offers(lists: Sequence[ExpectedList]) -> pd.DataFrame:
+    """One list's after the other's, each with its chance to be `reached`."""
+    offers = pd.concat([expected.offers for expected in lists], ignore_index=True)
+    return offers.assign(reached=np.concatenate([expected.forecast.chance_reached for expected in lists]))
+
+
 def _one_seat_each(lists: list[ExpectedList]) -> list[ExpectedList]:
     """An applicant takes one seat at most, so where our lists count on more together, each counts on less."""
     if not lists:
         return []
-    columns = [*APPLICATION, "probability", "reached"]
-    everybody = pd.concat((expected.offers for expected in lists), ignore_index=True)[columns]
+    everybody = all_offers(lists)
     everybody["counted_on"] = everybody["probability"] * everybody["reached"]
     # A probability allows for our other departments, but not for the same department's other list.
     by_application = everybody.groupby(APPLICATION)
@@ -171,7 +182,7 @@ def _one_seat_each(lists: list[ExpectedList]) -> list[ExpectedList]:
     def scaled_down(expected: ExpectedList, divisor: np.ndarray) -> ExpectedList:
         if not (divisor > 1).any():
             return expected
-        scaled = expected.offers.assign(probability=expected.offers["probability"].to_numpy() / divisor)
-        return replace(ExpectedList.of(expected.intake, expected.basis, scaled, expected.forecast.quota), offers=scaled)
+        chances, is_assumed = expected.offers["probability"].to_numpy() / divisor, expected.basis == "assumed"
+        return replace(expected, forecast=expected.intake.forecast(chances, expected.forecast.quota, is_assumed))
 
     return list(map(scaled_down, lists, np.split(excess, list_ends[:-1])))

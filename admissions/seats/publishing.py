@@ -8,11 +8,15 @@ from admissions.core.errors import Refused
 from admissions.models import Run, Site, Statement
 from admissions.models.statements import Forecasts, ListForecast
 from admissions.runs.progress import failure_warning
+from admissions.seats.calls.worth import worth_a_call
 from admissions.seats.outlook import outlook_of
 
 
 def publish(run: Run, actor: str, accept_failures: bool = False) -> None:
-    outlook_of(_publishable(run, accept_failures))  # the slow part, done before everybody has to wait for the lock
+    # The slow parts, done before everybody has to wait for the lock, and before any committee asks for them.
+    run = _publishable(run, accept_failures)
+    outlook_of(run)
+    worth_a_call(run)
     with transaction.atomic():
         Site.lock()  # as deleting does
         run = _publishable(run, accept_failures)

@@ -62,11 +62,11 @@ class Forecast:
         return int(enough[0]) if len(enough) else None
 
 
-def forecast(chances: np.ndarray, quota: int, swing: float) -> Forecast:
-    """`chances` are in the order in which seats are offered."""
+def forecast(chances: np.ndarray, quota: int, swing: float, is_capped: bool = False) -> Forecast:
+    """`chances` are in the order in which seats are offered. An interval that `is_capped` at the quota is far less work."""
     # Stretching the log-odds keeps each applicant's average chance where it was.
     log_odds = logit(chances.clip(0, 1)) * np.sqrt(1 + FLATTENING * swing**2)
-    at_most = _cumulative_counts(expit(log_odds[:, None] + swing * SHOCKS))
+    at_most = _cumulative_counts(expit(log_odds[:, None] + swing * SHOCKS), most=quota if is_capped else len(chances))
     more_than = (at_most[:, -1:] - at_most[:, :quota]).astype(float)  # 0, 1, ... quota - 1 enrolling
     can_fill = 0 < quota < at_most.shape[1]
     chance_full = more_than[:, -1] if can_fill else np.full(len(at_most), float(quota == 0))
@@ -81,16 +81,16 @@ def forecast(chances: np.ndarray, quota: int, swing: float) -> Forecast:
     )
 
 
-def _cumulative_counts(chances: np.ndarray) -> np.ndarray:
+def _cumulative_counts(chances: np.ndarray, most: int) -> np.ndarray:
     """Entry [k, n] is the chance that at most n of the first k offers are taken. `chances` has a column for each shock.
 
     Each offer in turn moves a share of every count's probability up by one. To save work, only the counts within five
-    standard deviations of the worst and the best year's mean are followed.
+    standard deviations of the worst and the best year's mean are followed, and `most` stands for all counts from it on.
     """
     means = chances.cumsum(axis=0)
     margin = 5 * np.sqrt((chances * (1 - chances)).sum(axis=0).max()) + 3
-    lowest = (means[:, 0] - margin).clip(0).astype(int).tolist()
-    highest = np.minimum(means[:, -1] + margin, np.arange(len(chances)) + 1).astype(int).tolist()
+    lowest = (means[:, 0] - margin).clip(0, most).astype(int).tolist()
+    highest = np.minimum(means[:, -1] + margin, np.arange(len(chances)) + 1).clip(max=most).astype(int).tolist()
 
     by_shock = np.zeros((max(highest, default=0) + 1, len(SHOCKS)))  # the chance of each count so far
     by_shock[0] = 1

@@ -33,6 +33,13 @@ def test_a_longer_list_never_does_worse(p, quota, swing):
     assert result.chance_reached[:quota] == pytest.approx(1, abs=1e-5)
 
 
+@given(chances, st.integers(0, 12), st.floats(0, 1), st.integers(1, 8))
+def test_capping_at_the_quota_changes_no_outlook(p, quota, swing, repeats):
+    whole, capped = (forecast(np.tile(p, repeats), quota * repeats, swing, is_capped) for is_capped in (False, True))
+    np.testing.assert_allclose([capped.chance_full, capped.filled], [whole.chance_full, whole.filled], atol=1e-3)
+    np.testing.assert_array_equal([capped.low, capped.high], np.minimum([whole.low, whole.high], whole.quota))
+
+
 def test_a_long_list_with_a_swing_agrees_with_simulation():
     rng = np.random.default_rng(0)
     p = rng.beta(2, 5, 900)

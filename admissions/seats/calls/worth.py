@@ -12,7 +12,7 @@ from admissions.models import Choice, Decision, Department, Run, Score, Site
 from admissions.runs.known import known_of
 from admissions.seats.dashboard import DECIMALS
 from admissions.seats.loading import load_decided_intakes
-from admissions.seats.outlook import ExpectedList, expected_lists
+from admissions.seats.outlook import ExpectedList, all_offers, expected_lists
 from admissions.storage.memos import remembered
 from modeling.results import Destination
 
@@ -73,11 +73,9 @@ def _work_out(run: Run) -> list[Prospect]:
 
 
 def _likely_offers(lists: Sequence[ExpectedList]) -> pd.DataFrame:
-    """With the list's `risk` of a shortfall, and each person's own probability, which the outlook may have scaled down."""
-    offers = pd.concat([each.offers for each in lists], ignore_index=True).assign(
-        probability=np.concatenate([each.intake.decided_offers["probability"] for each in lists]),
-        risk=np.repeat([each.summary().risk or 0.0 for each in lists], [len(each.offers) for each in lists]),
-    )
+    """With the list's `risk` of a shortfall."""
+    risks = np.repeat([each.summary.risk or 0.0 for each in lists], [len(each.offers) for each in lists])
+    offers = all_offers(lists).assign(risk=risks)
     return offers[(offers["decision"] == Decision.ACCEPTED) | (offers["reached"] >= EVEN_CHANCE)]
 
 
