@@ -1,6 +1,7 @@
 """One year's funnel and seats, for each department and added up. What is not wholly known is None, and so is any sum of it."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import pandas as pd
 from msgspec import Struct
@@ -45,6 +46,15 @@ class Figures(Struct, frozen=True):
         return 1 - self.empty / self.quota if self.quota and self.empty is not None else None
 
 
+class _Steps(NamedTuple):
+    """How many of a department's applications got how far. `listed` is of its regular list, as far as that is loaded."""
+
+    screened: int = 0
+    paid: int | None = 0
+    attended: int | None = 0
+    listed: int | None = 0
+
+
 def _sum_if_known(values: Iterable[int | None]) -> int | None:
     values = list(values)
     return None if None in values else sum(value or 0 for value in values)
@@ -59,23 +69,21 @@ def department_figures(year: int) -> dict[int, Figures]:
     """By id, for each of our departments that has applicants or a quota."""
     known = known_of(year)
     regular, extra = regular_and_extra(results_of(year, run=None))
-    entries = _read_entries(year)
-    rows_of = entries.groupby("department").indices
+    steps_of = _count_steps(year)
     depths = depths_reached(list(Department.objects.filter(institution__ours=True).select_related("institution")), year)
 
     figures = {}
     for result in regular:
         department_id = result.department_id
-        its_entries, its_list = entries.iloc[rows_of.get(department_id, [])], known.by_list.get((department_id, ""))
-        applications = its_entries.drop_duplicates("applicant")
+        steps, its_list = steps_of.get(department_id, _Steps()), known.by_list.get((department_id, ""))
         nobody_was_placed = result.placed == 0
         gave_up = 0 if nobody_was_placed else result.gave_up
         on_extra_lists = [each.placed for each in extra if each.department_id == department_id]
         figures[department_id] = Figures(
-            screened=len(applications),
-            paid=_count_paid(applications),
-            attended=_count_attended(applications),
-            listed=_count_listed(its_entries[its_entries["pool"] == ""], its_list),
+            screened=steps.screened,
+            paid=steps.paid,
+            attended=steps.attended,
+            listed=_listed_if_whole(steps, its_list),
             offered=result.offers if its_list else result.placed,
             placed=result.placed,
             gave_up=gave_up,
@@ -89,38 +97,41 @@ def department_figures(year: int) -> dict[int, Figures]:
     return figures
 
 
-def _read_entries(year: int) -> pd.DataFrame:
+def _count_steps(year: int) -> dict[int, _Steps]:
+    """By id, for each of our departments that has applicants."""
     ours = Choice.objects.filter(year=year, department__institution__ours=True).annotate(turns_up=TURNS_UP)
     steps = "paid", "attended", "total", "turns_up"
-    rows = bulk.read(ours, "department", "applicant", "pool", "decision", *steps)
-    return rows.astype(dict.fromkeys(steps, float)).sort_values(["applicant", "pool"])
+    rows = bulk.read(ours, "department", "applicant", "pool", "decision", *steps).astype(dict.fromkeys(steps, float))
+    applications = rows.sort_values("pool").drop_duplicates(["department", "applicant"])
+    department, turns_up, paid = applications["department"], applications["turns_up"], applications["paid"]
+
+    def count_if_whole(answers: pd.Series, is_loaded: pd.Series) -> dict[int, int]:
+        is_whole = is_loaded.groupby(department).any() & answers.notna().groupby(department).all()
+        return answers.groupby(department).sum()[is_whole].astype(int).to_dict()
+
+    # Whoever came has paid, whatever was noted before.
+    have_paid = count_if_whole(paid.mask(turns_up == 1, 1), is_loaded=paid.notna())
+    have_attended = count_if_whole(turns_up, is_loaded=applications[["attended", "total"]].notna().any(axis=1))
+    listed = _count_listed(rows[rows["pool"] == ""])
+    return {
+        each: _Steps(screened, have_paid.get(each), have_attended.get(each), listed.get(each))
+        for each, screened in department.value_counts().to_dict().items()
+    }
 
 
-def _count_if_whole(answers: pd.Series, was_loaded: bool) -> int | None:
-    return int(answers.sum()) if answers.empty or (was_loaded and answers.notna().all()) else None
-
-
-def _count_paid(applications: pd.DataFrame) -> int | None:
-    """Whoever came has paid, whatever was noted before."""
-    paid = applications["paid"]
-    return _count_if_whole(paid.mask(applications["turns_up"] == 1, 1), was_loaded=paid.notna().any())
-
-
-def _count_attended(applications: pd.DataFrame) -> int | None:
-    was_loaded = applications[["attended", "total"]].notna().any(axis=None)
-    return _count_if_whole(applications["turns_up"], was_loaded)
-
-
-def _count_listed(entries: pd.DataFrame, known: KnownList | None) -> int | None:
+def _count_listed(entries: pd.DataFrame) -> dict[int, int]:
     """A list of the accepted alone says nothing of the wait list, unless nearly everybody else has a decision too."""
+    department, decision = entries["department"], entries["decision"]
+    is_accounted_for = (decision != "") | (entries["turns_up"] == 0)
+    has_wait_list = (decision == Decision.WAITLISTED).groupby(department).any()
+    has_its_end = has_wait_list | (is_accounted_for.groupby(department).mean() >= NEARLY_ALL)
+    return decision.isin([Decision.ACCEPTED, Decision.WAITLISTED]).groupby(department).sum()[has_its_end].to_dict()
+
+
+def _listed_if_whole(steps: _Steps, known: KnownList | None) -> int | None:
     if known is None:
         return 0
-    decision = entries["decision"]
-    is_accounted_for = (decision != "") | (entries["turns_up"] == 0)
-    has_its_end = (decision == Decision.WAITLISTED).any() or is_accounted_for.mean() >= NEARLY_ALL
-    if known.has_announced and has_its_end and known.gap not in WITHOUT_WHOLE_LIST:
-        return int(decision.isin([Decision.ACCEPTED, Decision.WAITLISTED]).sum())
-    return None
+    return steps.listed if known.has_announced and known.gap not in WITHOUT_WHOLE_LIST else None
 
 
 def _flow_back(result: DepartmentResult, gave_up: int | None) -> int | None:
