@@ -68,9 +68,10 @@ def seat_misses(departments: list[DepartmentScores], market: Market, year: int, 
                 yield SeatMiss(name, covered, abs(result.expected[depth] - came), abs(by_last_yield - came))
 
 
-def error_at_depth_reached(departments: list[DepartmentScores], market: Market, year: int) -> float:
-    """Over that of last year's yield."""
-    misses = pd.DataFrame(seat_misses(departments, market, year, USUAL_SWING)).query("depth == 'reached'")
+def seats_error(departments: list[DepartmentScores], market: Market, year: int, depth: str = "reached") -> float:
+    """At one of DEPTHS, over that of last year's yield."""
+    misses = pd.DataFrame(seat_misses(departments, market, year, USUAL_SWING))
+    misses = misses[misses["depth"] == depth]
     return float(misses["error"].mean() / misses["baseline_error"].mean())
 
 

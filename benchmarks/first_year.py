@@ -10,7 +10,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.accuracy import error_at_depth_reached
+from benchmarks.accuracy import seats_error
 from benchmarks.common import header, installation, market_of, row
 from modeling.results import Stage
 from tests.support.scoring import at_stage, evaluate, score
@@ -31,7 +31,7 @@ def measure(folder: str) -> list[str]:
         f"{Path(folder).name} {year}",
         f"{first.auc:.3f}",
         f"{too_many:+.0%}",
-        f"{error_at_depth_reached(alone, market, year):.2f}",
+        f"{seats_error(alone, market, year):.2f}",
     ]
 
 

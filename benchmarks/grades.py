@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks.accuracy import error_at_depth_reached
+from benchmarks.accuracy import seats_error
 from benchmarks.common import header, installation, market_of, row
 from modeling.results import Stage
 from tests.support.scoring import at_stage, evaluate, score
@@ -27,8 +27,9 @@ def measure(grades: Path, data: Path, back: int) -> dict[tuple[str, bool], float
         for has_grades, market in [(False, replace(graded, grades=pd.DataFrame())), (True, graded)]:
             april, may = (score("choice", at_stage(market, year, stage), year) for stage in (Stage.LISTS, Stage.OURS))
             found["April's AUC", has_grades] = evaluate(april, market, year).university.auc or 0
-            found["seats' error in April", has_grades] = error_at_depth_reached(april, market, year)
-            found["with our decisions", has_grades] = error_at_depth_reached(may, market, year)
+            found["seats' error in April", has_grades] = seats_error(april, market, year)
+            found["the same at depth = quota", has_grades] = seats_error(april, market, year, "quota")
+            found["seats' error with our decisions", has_grades] = seats_error(may, market, year)
     return found
 
 

@@ -15,6 +15,7 @@ def pytest_addoption(parser):
 def pytest_collection_finish():
     """Or the collector would walk through all the imported libraries again and again."""
     gc.freeze()
+    gc.set_threshold(200_000)
 
 
 @pytest.fixture(scope="session")
