@@ -92,3 +92,11 @@ def test_a_larger_crowd_lowers_the_odds_of_an_offer_up_to_a_limit(market, share_
     never, even, surely = grades.in_this_years_crowd(table, np.array([0, 0.5, 1]))
     assert (never, surely) == (0, pytest.approx(1))
     assert even / (1 - even) == pytest.approx(odds, abs=0.05)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("offered", [0.0, 1.0, np.nan])
+@pytest.mark.parametrize("marks", [lambda all_: all_, lambda all_: all_ * 0 + 15, lambda all_: all_.iloc[::400]])
+def test_offers_or_grades_that_teach_nothing_break_nothing(market, offered, marks):
+    table = table_of(replace(market, choices=market.choices.assign(offered=offered), grades=marks(market.grades)))
+    assert not any(np.isinf(values).any() for values in grades.read_grades(table).values())
