@@ -7,6 +7,7 @@ from admissions.reports.annual.units import UNIVERSITY, AnnualReport
 from admissions.reports.rivals import competition_in
 from admissions.reports.years import year_statuses
 from admissions.runs.outcomes import evaluate_against_outcomes
+from admissions.seats.calls.ended import answer_outcomes
 from admissions.seats.calls.worth import worth_a_call
 from admissions.seats.outlook import outlook_of
 from admissions.seats.results import results_of
@@ -22,6 +23,7 @@ def digest(job: Job) -> None:
         for remember in (outlook_of, worth_a_call, waitlists_of, evaluate_against_outcomes):
             remember(run)
         results_of(run.year, run)
+        answer_outcomes(run.year)
     for year in Year.objects.order_by("-year"):
         competition_in(year)
         AnnualReport(year.year).of_unit(UNIVERSITY)

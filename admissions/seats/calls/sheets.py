@@ -75,7 +75,7 @@ class YearCalls:
     """Every department's calls or, with `only`, one's."""
 
     def __init__(self, year: int, run: Run | None, only: Department | None = None) -> None:
-        self.year, self.run = year, run
+        self.year, self.run, self.only = year, run, only
         ours = Department.objects.filter(institution__ours=True)
         self.names = {only.id: only.name} if only else dict(ours.values_list("id", "name"))
         self.applications = Choice.objects.filter(year=year, department__in=list(self.names))
@@ -98,8 +98,8 @@ class YearCalls:
         phoned_ids = {applicant_id for _department_id, applicant_id in phoned}
         prospects = [
             each
-            for each in (worth_a_call(self.run) if self.run else ())
-            if each.department_id in self.names and (each.applicant_id not in phoned_ids or _key(each) in phoned)
+            for each in (worth_a_call(self.run, self.only) if self.run else ())
+            if each.applicant_id not in phoned_ids or _key(each) in phoned
         ]
         if no_longer_listed := {each for each in phoned if each[0] in self.names} - set(map(_key, prospects)):
             entries = self.applications.filter(applicant__in={applicant_id for _id, applicant_id in no_longer_listed})

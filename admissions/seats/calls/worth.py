@@ -13,7 +13,7 @@ from admissions.runs.known import known_of
 from admissions.seats.dashboard import DECIMALS
 from admissions.seats.loading import load_decided_intakes
 from admissions.seats.outlook import ExpectedList, all_offers, expected_lists
-from admissions.storage.memos import remembered
+from admissions.storage.memos import WHOLE, remembered_part
 from modeling.results import Destination
 
 EITHER_WAY = 0.25, 0.75
@@ -35,9 +35,17 @@ class Prospect(Struct, frozen=True, array_like=True):
     rival: str = ""
 
 
-def worth_a_call(run: Run) -> list[Prospect]:
+def worth_a_call(run: Run, only: Department | None = None) -> list[Prospect]:
     """Each person once, under the department that has most to gain, and those with most at stake first."""
-    return remembered(f"calls of run {run.id}", Site.get().revision, lambda: _work_out(run), list[Prospect])
+
+    def whole_and_by_department() -> dict[str, list[Prospect]]:
+        parts = {WHOLE: _work_out(run)}
+        for prospect in parts[WHOLE]:
+            parts.setdefault(str(prospect.department_id), []).append(prospect)
+        return parts
+
+    key, part = f"calls of run {run.id}", str(only.id) if only else WHOLE
+    return remembered_part(key, part, Site.get().revision, whole_and_by_department, list[Prospect]) or []
 
 
 def _work_out(run: Run) -> list[Prospect]:
