@@ -58,6 +58,7 @@ class Planner:
         self.scope = scope
         # Unlike the published method, the choice model knows what a place in the order does to a chance.
         self.ranking = scope.rankings.get(Method.CHOICE) or scope.ranking
+        self._standings: dict[tuple[str, object], Standing] = {}
 
     @cached_property
     def intakes(self) -> list[Intake]:
@@ -69,7 +70,7 @@ class Planner:
         return order_of_plan(plan, read_orders([plan]), self.intakes[0]) if plan else loaded_order(self.intakes)
 
     def standing(self, plan: Plan | None) -> Standing:
-        """Remembered, since it is asked for again at every move of the line."""
+        """Remembered, since it is asked for again at every move of the line, and several times for one page."""
 
         def work() -> Standing:
             order, regular = self.order(plan), self.intakes[0]
@@ -84,7 +85,10 @@ class Planner:
             whose, saved_at = f"plan {plan.id}", plan.saved_at
         rankings = [ranking and ranking.id for ranking in (self.ranking, scope.ranking)]
         key = f"standing {scope.department.id} {scope.year} {whose} {rankings}"
-        return remembered(key, (Site.get().revision, saved_at), work, Standing)
+        made_from = Site.get().revision, saved_at
+        if (key, made_from) not in self._standings:
+            self._standings[key, made_from] = remembered(key, made_from, work, Standing)
+        return self._standings[key, made_from]
 
     def lists(self, plan: Plan | None, draft: Draft | None = None) -> list[CutList]:
         """Under the plan's own draft, unless another is given."""
