@@ -10,7 +10,7 @@ from django.db.models import Case, Q, QuerySet, When
 from admissions.catalogue import places
 from admissions.catalogue.links import lineages
 from admissions.catalogue.names import stem
-from admissions.models import Applicant, Choice, Department, Quota, named_scores
+from admissions.models import Applicant, Choice, Department, Quota, Year, named_scores
 from admissions.models.steps import TURNS_UP
 from admissions.storage import bulk
 from admissions.storage.slow_work import before_reading_a_year
@@ -55,7 +55,9 @@ def load_record(last_year: int, first_year: int = 0, applying_to: list[int] | No
     applicants = Applicant.objects.filter(year__range=years)
     choice_rows = Choice.objects.filter(year__range=years)
     if applying_to is not None:
-        applicant_ids = choice_rows.filter(department__in=applying_to).values("applicant")
+        # Years one by one, since a range of them leaves the index on year and department unused.
+        each_year = list(Year.objects.filter(year__range=years).values_list("year", flat=True))
+        applicant_ids = Choice.objects.filter(year__in=each_year, department__in=applying_to).values("applicant")
         applicants = Applicant.objects.filter(id__in=applicant_ids)
         choice_rows = Choice.objects.filter(applicant__in=applicant_ids)
 
