@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Generic, TypeVar
 
 from django.db import transaction
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Max, Min, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from admissions.accounts import audit
@@ -69,25 +69,20 @@ def suggestions() -> Suggestions:
     """Likely links between departments and between schools: one ends as a similar name begins."""
     years = sorted(Spelling.objects.values_list("year", flat=True).distinct())
     next_year = dict(pairwise(years))  # among those with data, which may have gaps
-    spans = _department_spans()
+    departments = _spans(Department.objects.select_related("institution"), "spellings__year", years)
+    schools = _spans(Institution.objects.all(), "departments__spellings__year", years)
     schools_today = current_schools()
     return Suggestions(
-        departments=_suggest_departments(spans, next_year, schools_today),
-        schools=_suggest_schools(_school_spans(spans), next_year, schools_today),
+        departments=_suggest_departments(departments, next_year, schools_today),
+        schools=_suggest_schools(schools, next_year, schools_today),
     )
 
 
-def _department_spans() -> list[Span[Department]]:
-    departments = Department.objects.prefetch_related("institution").in_bulk()
-    listed = Spelling.objects.values_list("department").annotate(Min("year"), Max("year")).order_by()
-    return [Span(departments[department_id], first, last) for department_id, first, last in listed]
-
-
-def _school_spans(department_spans: list[Span[Department]]) -> list[Span[Institution]]:
-    years_by_school: dict[Institution, list[int]] = defaultdict(list)
-    for span in department_spans:
-        years_by_school[span.subject.institution] += [span.first, span.last]
-    return [Span(school, min(years), max(years)) for school, years in years_by_school.items()]
+def _spans(subjects: QuerySet[Subject], path_to_year: str, years: list[int]) -> list[Span[Subject]]:
+    """Of those that began or ended within the `years`. The others, which are most, cannot have been renamed."""
+    listed = subjects.annotate(first=Min(path_to_year), last=Max(path_to_year))
+    changed = listed.filter(Q(first__in=years[1:]) | Q(last__in=years[:-1]))
+    return [Span(subject, subject.first, subject.last) for subject in changed.order_by("id")]
 
 
 def _suggest_departments(
