@@ -42,7 +42,8 @@ class PaperComparison(Struct, frozen=True):
 
 
 def compare_with_paper(run: Run) -> PaperComparison:
-    rankings = run.rankings.filter(gap="").defer("report").select_related("department").order_by("department__name")
+    ranked = run.rankings.filter(gap="").select_related("department").order_by("department__name")
+    rankings = ranked.only("run", "summary", "department__name")
     evaluations, variants = evaluate_against_outcomes(run), []
     for method in run.settings.variants:
         outcomes = evaluations[method].departments if method in evaluations else {}
