@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from admissions.models import Choice, Country, Quota, Run, Year
+from admissions.models import Country, Quota, Run, Year
+from admissions.reports.years import counts_in
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,7 @@ def public_files() -> PublicFiles:
     if (newest := Year.objects.order_by("year").last()) is None:
         return PublicFiles()
     year, record = newest.year, Country.record_of(newest.year)
-    entries = Choice.objects.filter(year=year, department__institution__ours=True)
-    applications = entries.values("applicant", "department").distinct().count()
+    applications = sum(applied for _department_id, applied, _decided in counts_in(newest))
     rivals_quotas = sum(each.quota is not None for each in record.departments)
     if not (applications or rivals_quotas or Quota.in_force().filter(year=year).exists()):
         year += 1

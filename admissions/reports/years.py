@@ -104,7 +104,7 @@ def year_statuses(years: list[Year]) -> list[YearStatus]:
     ]
 
 
-def _counts_in(year: Year) -> list[tuple[int, int, int]]:
+def counts_in(year: Year) -> list[tuple[int, int, int]]:
     """Each of our departments' id, with how many applied to it and how many of them have a decision."""
     rows = (
         Choice.objects.filter(year=year.year, department__institution__ours=True)
@@ -122,7 +122,7 @@ def _department_statuses(years: list[Year], known: dict[int, KnownYear]) -> dict
     names = dict(Department.objects.filter(institution__ours=True).values_list("id", "name"))
     regular_quotas = Quota.in_force().filter(year__in=list(known), department__in=list(names), pool="")
     quotas = {(quota.year, quota.department_id): quota.quota for quota in regular_quotas}
-    counts = {(year.year, each[0]): each[1:] for year in years for each in _counts_in(year)}
+    counts = {(year.year, each[0]): each[1:] for year in years for each in counts_in(year)}
 
     statuses = defaultdict(list)
     for key in sorted(counts.keys() | quotas.keys(), key=lambda key: names[key[1]]):

@@ -45,6 +45,14 @@ class TestLoading:
         again = load_public(**{"first_stage_115.csv": PUBLIC.first_stage.sample(frac=1, random_state=0)})
         assert (Country.record_of(2026), Year.objects.get(year=2026).undo.upload != again) == (record, True)
 
+    def test_the_first_days_page_counts_our_applications_and_other_peoples_lists(self, visit):
+        load_public()
+        rows = PUBLIC.first_stage
+        to_us = rows[rows["學校名稱"] == synthetic.OURS]
+        strangers = rows["學測應試號碼"].nunique() - to_us["學測應試號碼"].nunique()
+        page = visit(person("office")).get("/first-day/").text.replace(",", "")
+        assert f"Applications to us: {len(to_us)}. Other people's lists: {strangers}." in page
+
     def test_a_few_strangers_do_not_replace_the_country_and_an_undo_takes_it_back(self):
         upload = load_public()
         record = Country.record_of(2026)
