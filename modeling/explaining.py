@@ -5,7 +5,6 @@ Applications are numbered from 0.
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from modeling.results import Destination, Reason, Topic
 MOST_SHOWN = 4  # reasons, or destinations, for one applicant
 LEAST_SHOWN = 0.01  # of probability
 DECIMALS = 3
-
-Item = TypeVar("Item")
 
 
 def reasons_worth_showing(
@@ -33,7 +30,7 @@ def reasons_worth_showing(
     rival_id[topic != "rival"] = None
 
     shown = _worth_showing(application, np.abs(effect))
-    reasons = map(Reason, topic[shown].tolist(), effect[shown].tolist(), rival_id[shown].tolist())
+    reasons = map(Reason, topic[shown].tolist(), effect[shown].tolist(), rival_id[shown].tolist(), strict=True)
     return _deal_out(reasons, application[shown], applications)
 
 
@@ -53,7 +50,7 @@ def destinations_worth_showing(
     probability = (pull * probability_per_pull[application]).round(DECIMALS)
 
     shown = _worth_showing(application, probability)
-    destinations = map(Destination, department_id[shown].tolist(), probability[shown].tolist())
+    destinations = map(Destination, department_id[shown].tolist(), probability[shown].tolist(), strict=True)
     return _deal_out(destinations, application[shown], len(chance))
 
 
@@ -78,6 +75,6 @@ def _rank_within_applications(application: np.ndarray, strength: np.ndarray) -> 
     return order, np.arange(len(order)) - first_of_application
 
 
-def _deal_out(items: Iterator[Item], application: np.ndarray, application_count: int) -> list[tuple[Item, ...]]:
+def _deal_out[Item](items: Iterator[Item], application: np.ndarray, application_count: int) -> list[tuple[Item, ...]]:
     """A tuple for each application, of the items that are its own. They must come in the order of the applications."""
     return [tuple(islice(items, count)) for count in np.bincount(application, minlength=application_count).tolist()]

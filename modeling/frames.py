@@ -38,5 +38,5 @@ class FrameSchema:
     def _empty(self) -> pd.DataFrame:
         return self.conform(pd.DataFrame(columns=self.columns))
 
-    def extended(self, **types: type | str) -> "FrameSchema":
+    def extended(self, **types: type | str) -> FrameSchema:
         return FrameSchema({**self.types, **types})

@@ -94,9 +94,7 @@ class Market:
     grades: pd.DataFrame = field(default_factory=pd.DataFrame)  # by applicant, with a column for each subject
 
     @classmethod
-    def of(
-        cls, choices: pd.DataFrame, departments: pd.DataFrame, quotas: pd.DataFrame, links: pd.DataFrame
-    ) -> "Market":
+    def of(cls, choices: pd.DataFrame, departments: pd.DataFrame, quotas: pd.DataFrame, links: pd.DataFrame) -> Market:
         """A record, from frames that have at least the stated columns."""
         return cls(
             RECORDED.conform(choices.assign(is_estimated=False)),
@@ -142,10 +140,10 @@ class Market:
         is_common = has_grade.groupby(people["year"].to_numpy()).mean() >= COMMON_GRADE
         return self.grades.loc[:, is_common.loc[year] & is_common.loc[self.complete_years()].any()]
 
-    def of_years(self, years: list[int]) -> "Market":
+    def of_years(self, years: list[int]) -> Market:
         return replace(self, choices=self.choices[self.choices["year"].isin(years)].reset_index(drop=True))
 
-    def before_outcomes(self, year: int) -> "Market":
+    def before_outcomes(self, year: int) -> Market:
         """What could be known when `year` was scored: no later year, and none of that year's outcomes."""
         choices = self.choices[self.choices["year"] <= year].reset_index(drop=True)
         choices.loc[choices["year"] == year, ["offered", "enrolled"]] = np.nan

@@ -65,7 +65,7 @@ def to_records(frame: pd.DataFrame) -> np.ndarray:
         return column.to_numpy() if is_numeric else column.to_numpy(dtype=object).astype(str)
 
     columns = [plain(column) for _name, column in frame.items()]
-    return np.rec.fromarrays(columns, names=list(frame.columns))  # type: ignore[call-overload]
+    return np.rec.fromarrays(columns, names=list(frame.columns))
 
 
 def pack_market(market: Market) -> Arrays:

@@ -1,6 +1,6 @@
 """The OpenAPI schema of the typed results, made from the very definitions that the answers are."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 from drf_spectacular.contrib.knox_auth_token import KnoxTokenScheme  # noqa: F401  (describes tokens in the schema)
@@ -10,7 +10,6 @@ from rest_framework.metadata import SimpleMetadata
 
 from admissions.core import formats
 
-Row = TypeVar("Row")
 Schema = dict[str, Any]
 REFERENCE = "#/components/schemas/{name}"
 EMPTY_OBJECT = {"type": "object", "maxProperties": 0}
@@ -29,7 +28,7 @@ REFUSALS_OF_ACTIONS = {
 _shapes_in_use: list[Any] = []
 
 
-class Page(msgspec.Struct, Generic[Row], frozen=True):
+class Page[Row](msgspec.Struct, frozen=True):
     """Some of `count` rows, with the addresses of the pages around them."""
 
     count: int

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
-from typing import Generic, TypeVar
 
 from django.db import transaction
 from django.db.models import Count, Max, Min, Q, QuerySet
@@ -27,11 +26,9 @@ LEAST_LIKENESS = 0.6
 LEAST_LATIN_LIKENESS = 0.8
 WORDS_FOR_SCHOOL = ("科技大學", "技術學院", "大學", "學院", "universidad", "university")
 
-Subject = TypeVar("Subject", Department, Institution)
-
 
 @dataclass(frozen=True)
-class Span(Generic[Subject]):
+class Span[Subject: (Department, Institution)]:
     """A department or a school, with the first and last year in which it was listed."""
 
     subject: Subject
@@ -40,7 +37,7 @@ class Span(Generic[Subject]):
 
 
 @dataclass(frozen=True)
-class SuggestedLink(Generic[Subject]):
+class SuggestedLink[Subject: (Department, Institution)]:
     """`earlier` was last listed just before `later` was first listed, and their names are alike."""
 
     earlier: Span[Subject]
@@ -78,7 +75,9 @@ def suggestions() -> Suggestions:
     )
 
 
-def _spans(subjects: QuerySet[Subject], path_to_year: str, years: list[int]) -> list[Span[Subject]]:
+def _spans[Subject: (Department, Institution)](
+    subjects: QuerySet[Subject], path_to_year: str, years: list[int]
+) -> list[Span[Subject]]:
     """Of those that began or ended within the `years`. The others, which are most, cannot have been renamed."""
     listed = subjects.annotate(first=Min(path_to_year), last=Max(path_to_year))
     changed = listed.filter(Q(first__in=years[1:]) | Q(last__in=years[:-1]))
@@ -125,7 +124,9 @@ def _suggest_schools(
     return suggested
 
 
-def _one_after_another(spans: list[Span[Subject]], next_year: dict[int, int]) -> list[SuggestedLink[Subject]]:
+def _one_after_another[Subject: (Department, Institution)](
+    spans: list[Span[Subject]], next_year: dict[int, int]
+) -> list[SuggestedLink[Subject]]:
     """Every pair of which one begins in the year after the other ends."""
     pairs = []
     for earlier in spans:

@@ -42,7 +42,7 @@ class Voters:
     shortest_names: list[str]
 
     @classmethod
-    def from_catalogue(cls, catalogue: Iterable[tuple[str, str]]) -> "Voters":
+    def from_catalogue(cls, catalogue: Iterable[tuple[str, str]]) -> Voters:
         names_of_voter: dict[tuple[str, str], list[str]] = defaultdict(list)
         for name, field in sorted(catalogue):
             names_of_voter[stem(name), field].append(name)

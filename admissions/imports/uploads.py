@@ -41,7 +41,7 @@ def check_size(size: int) -> None:
 
 @transaction.atomic
 def receive(
-    files: Sequence["File[bytes]"],
+    files: Sequence[File[bytes]],
     options: UploadOptions,
     owner: str,
     confirmed: bool = False,
@@ -60,7 +60,7 @@ def receive(
     return upload
 
 
-def files_or_pasted(files: Sequence["File[bytes]"], text: str) -> Sequence["File[bytes]"]:
+def files_or_pasted(files: Sequence[File[bytes]], text: str) -> Sequence[File[bytes]]:
     """Rows from a spreadsheet have tabs between their cells. Typed ones may have only spaces."""
     if bool(files) == bool(text.strip()):
         raise Refused(_("Either choose a file or paste the rows."))
@@ -71,7 +71,7 @@ def files_or_pasted(files: Sequence["File[bytes]"], text: str) -> Sequence["File
     return [ContentFile(text.encode(errors="replace"), _("Pasted rows"))]
 
 
-def _name_of(file: "File[bytes]") -> str:
+def _name_of(file: File[bytes]) -> str:
     """Without its folder."""
     return tidy(PurePath(file.name or "").name)
 

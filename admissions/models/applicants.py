@@ -78,7 +78,7 @@ class Quota(Correctable):
         constraints = [models.UniqueConstraint(fields=["year", "department", "pool"], name="one_quota_per_list")]
 
     @classmethod
-    def in_force(cls) -> "models.QuerySet[Quota]":
+    def in_force(cls) -> models.QuerySet[Quota]:
         return cls.objects.filter(quota__isnull=False)
 
 
@@ -99,7 +99,7 @@ class Applicant(Correctable):
     def __str__(self) -> str:
         return f"{self.number} {self.name}".strip()
 
-    def choices_by_name(self) -> "models.QuerySet[Choice]":
+    def choices_by_name(self) -> models.QuerySet[Choice]:
         """Ours first. By name, so that they cannot pass for the applicant's own order, which nobody here knows."""
         order = "-department__institution__ours", "department__institution__name", "department__name", "pool"
         return self.choices.select_related("department__institution").order_by(*order)

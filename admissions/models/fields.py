@@ -1,17 +1,16 @@
 """A JSON column that holds a typed result."""
 
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
 from admissions.core import formats
 from admissions.core.text import storable
 
-Result = TypeVar("Result")
 NOTHING_YET = "{}"
 
 
-class ResultField(models.JSONField, Generic[Result]):
+class ResultField[Result](models.JSONField):
     """Holds a result of one `shape`. An `optional` one is None until there is one, and is then stored as `{}`.
 
     One that `quotes_files` may have been given any character, and loses those that cannot be stored.

@@ -16,7 +16,7 @@ class Role(models.TextChoices):
 
 
 class Users(BaseUserManager["User"]):
-    def get_by_natural_key(self, username: str | None) -> "User":
+    def get_by_natural_key(self, username: str | None) -> User:
         return self.get(email__iexact=username)
 
 

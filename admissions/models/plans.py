@@ -75,7 +75,7 @@ class Plan(models.Model):
     draft: ResultField[Draft] = ResultField(Draft, default=dict)
 
     @classmethod
-    def current(cls) -> "models.QuerySet[Plan]":
+    def current(cls) -> models.QuerySet[Plan]:
         return cls.objects.filter(version_of=None)
 
     @property
@@ -83,7 +83,7 @@ class Plan(models.Model):
         return self.name or gettext("Plan %(number)s") % {"number": self.version_of_id or self.id}
 
     @property
-    def versions(self) -> "models.QuerySet[Plan]":
+    def versions(self) -> models.QuerySet[Plan]:
         """Itself and the earlier ones, newest first."""
         return Plan.objects.filter(Q(id=self.id) | Q(version_of=self)).order_by("-version")
 

@@ -189,5 +189,5 @@ class Preview(Struct, frozen=True):
     questions: tuple[Question, ...] = ()
     new: NewNames = NewNames()
 
-    def without_samples(self) -> "Preview":
+    def without_samples(self) -> Preview:
         return replace(self, sheets=tuple(replace(sheet, samples=()) for sheet in self.sheets), questions=())

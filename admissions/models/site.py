@@ -17,11 +17,11 @@ class Site(models.Model):
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_site")]
 
     @classmethod
-    def get(cls) -> "Site":
+    def get(cls) -> Site:
         return cls.objects.filter(id=1).first() or cls(id=1)
 
     @classmethod
-    def lock(cls) -> "Site":
+    def lock(cls) -> Site:
         return cls.objects.select_for_update().get_or_create(id=1)[0]
 
     @classmethod

@@ -19,7 +19,7 @@ class HomeCacheLocator(UserProvidedCacheLocator):
         self.installed_files = sorted((Path(py_file).parent / "__pycache__").glob("*.nb[ic]"))
 
     @classmethod
-    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> "HomeCacheLocator":
+    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> HomeCacheLocator:
         locator = cls(py_func, py_file)
         if not Path(locator.get_cache_path()).exists():
             with suppress(OSError):  # another process was first, or there is no room

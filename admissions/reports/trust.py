@@ -23,7 +23,7 @@ class Trust:
     beat_last_years_yield: bool
 
     @classmethod
-    def of(cls, ranking: Ranking, run: Run) -> "Trust | None":
+    def of(cls, ranking: Ranking, run: Run) -> Trust | None:
         """None if no year was replayed with its offers counted by level."""
         by_year: dict[int, DepartmentMeasures] = dict(ranking.summary.replays)
         if run.replayed_year and (backtest := ranking.summary.backtest) and backtest.offered_by_level:

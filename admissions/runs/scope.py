@@ -30,7 +30,7 @@ class Scope:
     method: str
 
     @classmethod
-    def of(cls, user: User, department_id: int, year: int, run_id: int | None = None, method: str = "") -> "Scope":
+    def of(cls, user: User, department_id: int, year: int, run_id: int | None = None, method: str = "") -> Scope:
         """Raises Http404 for what this person may not see. A method that the run lacks gives way to its first."""
         department = get_object_or_404(access.visible_departments(user), id=department_id)
         run = access.run_to_show(user, year, run_id)

@@ -89,7 +89,7 @@ class CutList:
     merit: MeritList
     asked: Cut
     certainty: int = USUAL_CERTAINTY
-    regular: "CutList | None" = None
+    regular: CutList | None = None
 
     @cached_property
     def _cut(self) -> Cut:

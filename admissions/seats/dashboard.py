@@ -1,7 +1,6 @@
 """What the office's reports on a year share, such as the outlook and the results."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 from django.db.models import Count, Max
 from msgspec import Struct, field
@@ -23,17 +22,13 @@ class DepartmentRow(Struct, frozen=True):
     pool: str
 
 
-Row = TypeVar("Row", bound=DepartmentRow)
-AnyRow = TypeVar("AnyRow", bound=Struct)
-
-
 def state_of_reports(year: int) -> tuple[object, ...]:
     """Changes with the data, a plan or what was said."""
     plans = Plan.objects.filter(year=year).aggregate(count=Count("id"), newest=Max("saved_at"))
     return Site.get().revision, plans["count"], plans["newest"], Statement.objects.filter(year=year).count()
 
 
-def remembered_report(
+def remembered_report[AnyRow: Struct](
     year: int, run: Run | None, row: type[AnyRow], work: Callable[[int, list[Intake]], list[AnyRow]]
 ) -> list[AnyRow]:
     """The rows that `work` makes of the year's intakes, kept until `state_of_reports` changes."""
@@ -45,7 +40,7 @@ def remembered_report(
     )
 
 
-def regular_and_extra(rows: Iterable[Row]) -> tuple[list[Row], list[Row]]:
+def regular_and_extra[Row: DepartmentRow](rows: Iterable[Row]) -> tuple[list[Row], list[Row]]:
     """Extra-quota seats are never added to the regular ones."""
     rows = list(rows)
     return [row for row in rows if not row.pool], [row for row in rows if row.pool]

@@ -68,7 +68,7 @@ def merit_list(intake: Intake, order: Order, ranked_probabilities: Mapping[int, 
         basis=order.basis,
         quota=intake.quota.quota if intake.quota else None,
         seats=intake.seats(),
-        candidates=tuple(map(Candidate, *columns, ranked)),
+        candidates=tuple(map(Candidate, *columns, ranked, strict=True)),
         left_out=_left_out(intake, offers),
         usual=_usual_cut(intake),
         has_probabilities=intake.is_scored,
@@ -86,7 +86,14 @@ def _left_out(intake: Intake, offers: pd.DataFrame) -> tuple[LeftOut, ...]:
     reasons = np.select(
         [rows["decision"] == Decision.WITHDRAWN, rows["turns_up"] == 0], ["withdrawn", "absent"], "unplaced"
     )
-    return tuple(map(LeftOut, *(rows[name].tolist() for name in ("applicant_id", "number", "name")), reasons.tolist()))
+    return tuple(
+        map(
+            LeftOut,
+            *(rows[name].tolist() for name in ("applicant_id", "number", "name")),
+            reasons.tolist(),
+            strict=True,
+        )
+    )
 
 
 def _usual_cut(intake: Intake) -> Cut:

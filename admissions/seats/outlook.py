@@ -63,7 +63,7 @@ class ExpectedList:
     forecast: Forecast
 
     @classmethod
-    def of(cls, intake: Intake, basis: Basis, offers: pd.DataFrame, seats: int) -> "ExpectedList":
+    def of(cls, intake: Intake, basis: Basis, offers: pd.DataFrame, seats: int) -> ExpectedList:
         forecast = intake.forecast(offers["probability"].to_numpy(), seats, is_assumed=basis == "assumed")
         return cls(intake, basis, offers, forecast)
 
@@ -185,4 +185,4 @@ def _one_seat_each(lists: list[ExpectedList]) -> list[ExpectedList]:
         chances, is_assumed = expected.offers["probability"].to_numpy() / divisor, expected.basis == "assumed"
         return replace(expected, forecast=expected.intake.forecast(chances, expected.forecast.quota, is_assumed))
 
-    return list(map(scaled_down, lists, np.split(excess, list_ends[:-1])))
+    return list(map(scaled_down, lists, np.split(excess, list_ends[:-1]), strict=True))

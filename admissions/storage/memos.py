@@ -1,7 +1,6 @@
 """Results that take seconds to work out, kept in the database until their data or the code changes."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,27 +11,26 @@ from admissions.core.faults import skipped_if_disk_full
 from admissions.models import Memo, Site
 from admissions.storage.slow_work import taking_turns
 
-Result = TypeVar("Result")
 # The part that says that all others are stored, so that a missing one is known not to exist.
 COMPLETE = ""
 WHOLE = "whole"
 
 
-def remembered(key: str, made_from: object, work: Callable[[], Result], shape: type[Result]) -> Result:
+def remembered[Result](key: str, made_from: object, work: Callable[[], Result], shape: type[Result]) -> Result:
     """What `work` returns. `made_from` is any value that changes whenever the data behind the result does."""
     result = remembered_part(key, WHOLE, made_from, lambda: {WHOLE: work()}, shape)
     assert result is not None
     return result
 
 
-def remembered_part(
+def remembered_part[Result](
     key: str, part: str, made_from: object, work: Callable[[], Mapping[str, Result]], shape: type[Result]
 ) -> Result | None:
     """One of the results that `work` returns together. They are stored apart, so that a page reads only its own."""
     return remembered_parts(key, made_from, work, shape, only=part).get(part)
 
 
-def remembered_parts(
+def remembered_parts[Result](
     key: str, made_from: object, work: Callable[[], Mapping[str, Result]], shape: type[Result], only: str | None = None
 ) -> Mapping[str, Result]:
     """All of them, or at least the one that is `only` wanted."""
@@ -53,7 +51,7 @@ def remembered_parts(
     return results
 
 
-def _read(memos: QuerySet[Memo], shape: type[Result]) -> dict[str, Result] | None:
+def _read[Result](memos: QuerySet[Memo], shape: type[Result]) -> dict[str, Result] | None:
     """None unless they are complete."""
     stored = dict(memos.values_list("part", "value"))
     if not stored.pop(COMPLETE, False):

@@ -96,7 +96,7 @@ class ScoredContests:
     shift: np.ndarray
     log_odds: np.ndarray
 
-    def select(self, is_kept: np.ndarray) -> "ScoredContests":
+    def select(self, is_kept: np.ndarray) -> ScoredContests:
         features = take_rows(self.features, is_kept)
         contests = self.contests.select(is_kept)
         return ScoredContests(contests, features, self.blend, self.shift[is_kept], self.log_odds[is_kept])

@@ -38,7 +38,7 @@ class Contests:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def select(self, is_kept: np.ndarray) -> "Contests":
+    def select(self, is_kept: np.ndarray) -> Contests:
         rivals = self.rivals
         is_rival_kept = is_kept[rivals.contest]
         new_position = is_kept.cumsum() - 1

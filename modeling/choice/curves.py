@@ -40,7 +40,7 @@ def fit_curves(table: ChoiceTable, from_lists: ScoredContests) -> list[Curve]:
         flat = np.zeros(len(rows))
         coefficients = np.column_stack([from_lists.log_odds, flat, flat])
     levels, slopes, bends = coefficients[~is_past].round(DECIMALS).T.tolist()
-    return list(map(Curve, levels, slopes, bends))
+    return list(map(Curve, levels, slopes, bends, strict=True))
 
 
 def _fit_coefficients(

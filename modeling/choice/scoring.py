@@ -42,7 +42,7 @@ def score_year(market: Market, year: int, explain: bool) -> list[DepartmentScore
         reasons = find_reasons(table, this_year)
         destinations = find_destinations(table, this_year.contests, chance)
         curves, propensities = fit_curves(table, scored), listing_propensities(table, columns)
-        explanations = list(map(Explanation, reasons, destinations, curves, propensities))
+        explanations = list(map(Explanation, reasons, destinations, curves, propensities, strict=True))
     return split_by_department(METHOD, table, this_year.contests.rows, chance, explanations)
 
 

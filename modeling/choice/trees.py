@@ -5,7 +5,7 @@ walking each tree row by row. Here the columns are binned beforehand, by the sam
 columns at once. The answers are the estimator's own, which a test checks: its trees are not a public attribute.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
@@ -14,7 +14,7 @@ from modeling.choice.columns import batches
 
 BINS = 63
 
-Estimator: TypeAlias = HistGradientBoostingClassifier | HistGradientBoostingRegressor
+type Estimator = HistGradientBoostingClassifier | HistGradientBoostingRegressor
 
 
 class Split(NamedTuple):
@@ -23,8 +23,8 @@ class Split(NamedTuple):
     column: int
     threshold: np.float32
     unknown_goes_left: bool
-    left: "Split | np.uint8"
-    right: "Split | np.uint8"
+    left: Split | np.uint8
+    right: Split | np.uint8
 
 
 class Tree(NamedTuple):

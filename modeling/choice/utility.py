@@ -52,7 +52,7 @@ class Terms:
     effects: sparse.csc_array
     signals: np.ndarray
 
-    def squared(self) -> "Terms":
+    def squared(self) -> Terms:
         return Terms(self.of_department.power(2), self.department, self.effects.power(2), self.signals**2)
 
     def utilities(self, weights: np.ndarray) -> np.ndarray:

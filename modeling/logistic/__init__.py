@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-PENALTY = 0.01  # scikit-learn's C=100
+PENALTY = 0.01  # as scikit-learn's alpha, or C=100
 MAX_STEPS = 400  # a step moves the weights or renews the Hessian; real fits take fewer than 40
 CACHE_LINE = 8  # how many floats a CPU reads from memory at a time
 
@@ -36,7 +36,7 @@ class Sample(NamedTuple):
     trials: np.ndarray
 
     @classmethod
-    def of(cls, x: np.ndarray, y: np.ndarray, weight: np.ndarray | None = None) -> "Sample":
+    def of(cls, x: np.ndarray, y: np.ndarray, weight: np.ndarray | None = None) -> Sample:
         """From a row for each observation. Equal rows are merged, which changes nothing but the time taken."""
         distinct_x, row_in_distinct = distinct_rows(x)
         return cls.merged(distinct_x, row_in_distinct, y, weight)
@@ -44,7 +44,7 @@ class Sample(NamedTuple):
     @classmethod
     def merged(
         cls, distinct_x: np.ndarray, row_in_distinct: np.ndarray, y: np.ndarray, weight: np.ndarray | None = None
-    ) -> "Sample":
+    ) -> Sample:
         """The same, for one who already has the `distinct_rows`."""
         weight = np.ones(len(y)) if weight is None else weight
         return cls(distinct_x, np.bincount(row_in_distinct, y * weight), np.bincount(row_in_distinct, weight))

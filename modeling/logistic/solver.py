@@ -108,7 +108,7 @@ class Stops(NamedTuple):
     reached: np.ndarray  # false if a fit on the way there did not converge
 
     @classmethod
-    def blank(cls, costs: int, terms: int) -> "Stops":
+    def blank(cls, costs: int, terms: int) -> Stops:
         shape = (1 + costs, terms)
         return cls(weights=np.zeros(shape), kept=np.zeros(shape, bool), reached=np.zeros(1 + costs, bool))
 

@@ -65,7 +65,7 @@ class Lists(NamedTuple):
     departments: pd.DataFrame
     size: int
 
-    def only(self, wanted_departments: pd.Series) -> "Lists":
+    def only(self, wanted_departments: pd.Series) -> Lists:
         """The same applicants, with their choices of some departments only."""
         kept = np.flatnonzero(wanted_departments.to_numpy()[self.department_row])
         return self._replace(owner=self.owner[kept], department_row=self.department_row[kept])

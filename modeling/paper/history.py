@@ -41,7 +41,7 @@ class History(NamedArrays):
         location_names: list[str],
         years_on_file: list[int],
         quota: float = np.nan,
-    ) -> "History":
+    ) -> History:
         """From rows of a market's choices, and from `list_features`."""
         applicant = applications["applicant"].to_numpy()
         return cls(
@@ -58,7 +58,7 @@ class History(NamedArrays):
             enrolled=applications["enrolled"].to_numpy(),
         )
 
-    def of_year(self, year: int) -> "History":
+    def of_year(self, year: int) -> History:
         rows = self.year == year
         return replace(
             self,

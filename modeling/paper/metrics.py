@@ -29,7 +29,7 @@ class Observed:
     negatives: float
 
     @classmethod
-    def of(cls, outcome: np.ndarray) -> "Observed":
+    def of(cls, outcome: np.ndarray) -> Observed:
         is_positive = (outcome == 1).astype(float)
         is_negative = (outcome == 0).astype(float)
         return cls(is_positive, is_negative, float(is_positive.sum()), float(is_negative.sum()))

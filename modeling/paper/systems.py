@@ -26,7 +26,7 @@ class CriteriaYear:
     observed: dict[str, Observed]  # by target
 
     @classmethod
-    def of(cls, history: History, year: int) -> "CriteriaYear":
+    def of(cls, history: History, year: int) -> CriteriaYear:
         applications = history.of_year(year)
         observed = {target: Observed.of(applications.outcome(target)) for target in TARGETS}
         quota = seats_to_fill(float(history.quota), accepted=observed["AC"].positives)

@@ -32,7 +32,7 @@ class Size:
     applications: int = 8000
     years: int = 5
 
-    def scaled(self, applicants: float = 1, departments: float = 1) -> "Size":
+    def scaled(self, applicants: float = 1, departments: float = 1) -> Size:
         """More applicants for each department, or more departments of the same size."""
         return Size(
             round(self.departments * departments), round(self.applications * applicants * departments), self.years

@@ -28,7 +28,7 @@ class Files:
     truth: pd.DataFrame
 
     @classmethod
-    def of(cls, entries: pd.DataFrame, quotas: pd.DataFrame, programmes: pd.DataFrame, ours: str) -> "Files":
+    def of(cls, entries: pd.DataFrame, quotas: pd.DataFrame, programmes: pd.DataFrame, ours: str) -> Files:
         """`entries` are the played seasons with CHOICE_COLUMNS, and `quotas` have their `year` and names."""
         is_ours = entries["institution"] == ours
         entries = entries.assign(**{name: entries[name].where(is_ours) for name in SEEN_ONLY_AT_HOME})
@@ -57,28 +57,28 @@ class Files:
         self.quotas.to_csv(folder / "quotas.csv", index=False)
         self.programmes.to_csv(folder / "programmes.csv", index=False)
 
-    def with_high_schools(self) -> "Files":
+    def with_high_schools(self) -> Files:
         """Each city has a few, and an applicant's follows from their exam number."""
         school = (self.choices["applicant"].astype(int) % len(HIGH_SCHOOLS)).map(dict(enumerate(HIGH_SCHOOLS)))
         return replace(self, choices=self.choices.assign(high_school=self.choices["location"] + school))
 
-    def until(self, year: int) -> "Files":
+    def until(self, year: int) -> Files:
         choices, quotas = (frame[frame["year"] <= year] for frame in (self.choices, self.quotas))
         return replace(self, choices=choices, quotas=quotas)
 
-    def since(self, year: int) -> "Files":
+    def since(self, year: int) -> Files:
         choices, quotas = (frame[frame["year"] >= year] for frame in (self.choices, self.quotas))
         return replace(self, choices=choices, quotas=quotas)
 
-    def unplaced(self) -> "Files":
+    def unplaced(self) -> Files:
         """The same, with the last year as it stands in late May: everybody's decisions, and no outcomes."""
         return self._without_in_last_year(JUNE_COLUMNS, ["last_reached"])
 
-    def undecided(self) -> "Files":
+    def undecided(self) -> Files:
         """The same, with the last year as it stands in April: lists and quotas only."""
         return self.with_scores([])
 
-    def with_scores(self, departments: list[str], with_payments: bool = False) -> "Files":
+    def with_scores(self, departments: list[str], with_payments: bool = False) -> Files:
         """As in April, but for these departments of ours, whose score sheets are in. The others may know who has paid."""
         files = self._without_in_last_year(MAY_COLUMNS + JUNE_COLUMNS, ["waitlist", "last_reached"])
         choices = files.choices
@@ -89,7 +89,7 @@ class Files:
         is_second_entry = (choices["year"] == choices["year"].max()) & choices.duplicated(CHOICE_COLUMNS) & ~is_scored
         return replace(files, choices=choices[~is_second_entry])
 
-    def _without_in_last_year(self, of_choices: list[str], of_quotas: list[str]) -> "Files":
+    def _without_in_last_year(self, of_choices: list[str], of_quotas: list[str]) -> Files:
         choices, quotas = self.choices.copy(), self.quotas.copy()
         last = choices["year"].max()
         choices.loc[choices["year"] == last, of_choices] = None

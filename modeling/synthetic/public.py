@@ -20,7 +20,7 @@ class PublicFiles:
     answers: pd.DataFrame
 
     @classmethod
-    def of(cls, entries: pd.DataFrame, quotas: pd.DataFrame) -> "PublicFiles":
+    def of(cls, entries: pd.DataFrame, quotas: pd.DataFrame) -> PublicFiles:
         """From two years' played seasons and quotas of the whole country."""
         year = int(entries["year"].max())
         entries, quotas = (frame[frame["pool"] == ""].rename(columns=NAMES) for frame in (entries, quotas))

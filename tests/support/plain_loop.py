@@ -9,7 +9,7 @@ TIE = 1e-7
 def plain_fit(x: np.ndarray, y: np.ndarray, tol: float) -> tuple[np.ndarray, float]:
     """The fitted probabilities and their deviance."""
     if x.shape[1]:
-        model = LogisticRegression(C=100, solver="newton-cholesky", tol=tol, max_iter=200).fit(x, y)
+        model = LogisticRegression(alpha=0.01, solver="newton-cholesky", tol=tol, max_iter=200).fit(x, y)
         eta = model.decision_function(x)
     else:
         eta = np.full(len(y), np.log(y.mean() / (1 - y.mean())))

@@ -68,7 +68,7 @@ class Provider:
         self.access_token = secrets.token_urlsafe()
         self.stopped = threading.Event()
 
-    def __enter__(self) -> "Provider":
+    def __enter__(self) -> Provider:
         threading.Thread(target=self.server.serve_forever, args=[0.01]).start()
         return self
 

@@ -71,7 +71,7 @@ class Services:
         self.redis_url = f"redis://127.0.0.1:{self.redis_port}/0"
         self.redis_socket = self.folder / "redis.sock"
 
-    def __enter__(self) -> "Services":
+    def __enter__(self) -> Services:
         if self.user:
             shutil.chown(self.folder, self.user)
         self._pg_ctl("init", "-o", "--auth=trust --username=seatwise --encoding=UTF8 --locale=C.UTF-8 --no-sync")

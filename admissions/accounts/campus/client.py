@@ -68,7 +68,7 @@ def _claim_rules() -> dict[str, Any]:
     }
 
 
-def _connect() -> "_Client":
+def _connect() -> _Client:
     """A new client each time, so that the provider's keys are never stale: neither a new one nor a withdrawn one."""
     if not configuration.is_usable():
         raise SignInRefused(Reason.NOT_SET_UP, "see the message at the server's start")

@@ -28,7 +28,7 @@ class YearRecords:
         """Those columns of the choices and the placements together."""
         return pd.concat([self.choices[columns], self.placements[columns]])
 
-    def without_applicants(self, numbers: set[str]) -> "YearRecords":
+    def without_applicants(self, numbers: set[str]) -> YearRecords:
         return replace(
             self,
             choices=self.choices[~self.choices["number"].isin(numbers)],

@@ -32,7 +32,7 @@ class TableChange:
     removed: pd.DataFrame
 
     @classmethod
-    def between(cls, stored: pd.DataFrame, wanted: pd.DataFrame) -> "TableChange":
+    def between(cls, stored: pd.DataFrame, wanted: pd.DataFrame) -> TableChange:
         if stored.empty:  # as in a new year, which is the usual case
             return cls(added=wanted, changed_from=wanted[:0], changed_to=wanted[:0], removed=stored)
         index_in_stored = stored.index.get_indexer(wanted.index)  # -1 for a new row
@@ -71,7 +71,7 @@ class YearChange:
     spellings: TableChange
 
     @classmethod
-    def between(cls, stored: StoredYear, wanted: YearData) -> "YearChange":
+    def between(cls, stored: StoredYear, wanted: YearData) -> YearChange:
         return cls(
             stored,
             applicants=TableChange.between(stored.data.applicants, wanted.applicants),

@@ -87,7 +87,7 @@ class YearData:
     quotas: pd.DataFrame
     spellings: pd.DataFrame
 
-    def with_spellings_in_use(self) -> "YearData":
+    def with_spellings_in_use(self) -> YearData:
         """Only those of the departments that have applicants or a quota."""
         with_quota = department_ids_of(self.quotas)[self.quotas["quota"].notna()]
         in_use = department_ids_of(self.choices).unique().union(with_quota)

@@ -6,7 +6,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeVar
 
 from admissions.imports import limits
 from admissions.imports.messages import Problem
@@ -19,8 +18,6 @@ ZIP_SIGNATURE = b"PK\x03\x04"  # XLSX and ODS are both zip archives
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 PDF_SIGNATURE = b"%PDF"
 UNPACKING_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile)
-
-Item = TypeVar("Item")
 
 
 def read_sheets(content: bytes, count_headers: text.HeaderCounter) -> Iterator[Sheet]:
@@ -66,11 +63,11 @@ def _check_unpacked_size(size: int) -> None:
         raise Problem("too_large", limits.UNPACKED_BYTES // limits.MB)
 
 
-def _damage_as_problem(items: Iterator[Item]) -> Iterator[Item]:
+def _damage_as_problem[Item](items: Iterator[Item]) -> Iterator[Item]:
     """The libraries raise many types of error for a damaged workbook, and only once its rows are read."""
     try:
         yield from items
-    except (Problem, MemoryError):
+    except Problem, MemoryError:
         raise
     except Exception as error:
         raise Problem("unreadable") from error

@@ -39,7 +39,9 @@ def read_quotas(table: Table, year: int | None) -> pd.DataFrame:
     extra_seats = table.read_column("pool", lambda cell: cells.count(cell) or None if _is_a_count(cell) else None)
     quotas = records.QUOTAS.conform(table.records(year=years, pool=pools, **names, **counts))
     extra = quotas.assign(pool=decisions.UNNAMED_EXTRA_POOL, quota=extra_seats, waitlist=None, last_reached=None)
-    parts = pd.Series(list(map(_name_of_part, *table.columns["split"])) if "split" in table else "", quotas.index)
+    parts = pd.Series(
+        list(map(_name_of_part, *table.columns["split"], strict=True)) if "split" in table else "", quotas.index
+    )
     both = [quotas, records.QUOTAS.conform(extra[pd.notna(extra_seats)])]
     return pd.concat([_with_parts_added_up(rows, parts[rows.index]) for rows in both], ignore_index=True)
 

@@ -23,11 +23,11 @@ class Column:
     A header that ends in "?" is too vague to count when a clearer one is there.
     """
 
-    label: "StrOrPromise"
+    label: StrOrPromise
     headers: str
 
 
-def _tie_break(number: int, label: "StrOrPromise") -> Column:
+def _tie_break(number: int, label: StrOrPromise) -> Column:
     numerals = number, "一二三四"[number - 1]
     return Column(
         label, " ".join(f"{word}{each}" for word in ("同分參酌", "同分參酌順序", "參酌") for each in numerals)
@@ -197,7 +197,7 @@ class Vocabulary:
         self.remembered = remembered or {}
         self.wanted = wanted
 
-    def with_mapped(self, mapped: Mapping[str, str]) -> "Vocabulary":
+    def with_mapped(self, mapped: Mapping[str, str]) -> Vocabulary:
         return Vocabulary({**self.mapped, **mapped}, self.remembered, self.wanted)
 
     def meaning(self, header: str, layout: str = "") -> Meaning:

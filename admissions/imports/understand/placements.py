@@ -54,7 +54,7 @@ def _placement_cells(table: Table) -> np.ndarray:
     if "placement_school" not in table:
         return departments
     schools = table.columns["placement_school"][0]
-    return np.array(list(map(_in_one_cell, schools, departments)), dtype=object)
+    return np.array(list(map(_in_one_cell, schools, departments, strict=True)), dtype=object)
 
 
 def _in_one_cell(school: str, department: str) -> str:

@@ -67,7 +67,10 @@ def _read_tie_breaks(table: Table, columns: list[str]) -> np.ndarray:
     """Each under its header as written."""
     names = [table.headers[table.indexes_of[column][0]] for column in columns]
     scores = zip(*(table.read_column(column, steps.unless_a_step(steps.total)) for column in columns), strict=True)
-    texts = [named_scores.as_text(map(NamedScore, names, row)) if pd.notna(list(row)).any() else None for row in scores]
+    texts = [
+        named_scores.as_text(map(NamedScore, names, row, strict=True)) if pd.notna(list(row)).any() else None
+        for row in scores
+    ]
     return np.array(texts, dtype=object)
 
 

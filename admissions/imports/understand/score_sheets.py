@@ -31,7 +31,7 @@ class SheetOwner:
     known_codes: set[str]  # the year's, of any department
 
     @classmethod
-    def load(cls, department: Department, year: int) -> "SheetOwner":
+    def load(cls, department: Department, year: int) -> SheetOwner:
         applications = Choice.objects.filter(department=department, year=year)
         quotas = Quota.in_force().filter(department=department, year=year)
         return cls(

@@ -43,14 +43,14 @@ class Table(tables.Table):
         self,
         rows: Iterable[Any],
         exclude: Sequence[str] = (),
-        extra_columns: Sequence[tuple[str, "Column"]] = (),
+        extra_columns: Sequence[tuple[str, Column]] = (),
         **context: Any,
     ) -> None:
         super().__init__(rows, orderable=False, exclude=exclude, extra_columns=extra_columns)
         for name, value in context.items():
             setattr(self, name, value)
 
-    def paged(self, request: HttpRequest, size: int = PAGE_SIZE, parameter: str = "page") -> "Table":
+    def paged(self, request: HttpRequest, size: int = PAGE_SIZE, parameter: str = "page") -> Table:
         """A second table on a page needs a `parameter` of its own."""
         self.page_parameter = parameter
         self.paginate(per_page=size)

@@ -1,6 +1,6 @@
 """The office's review of departments, test sites and links between years."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -23,7 +23,6 @@ from admissions.web.tables.base import PAGE_SIZE
 from admissions.web.tables.data import CatalogueRow, CatalogueTable, source_of_field
 from modeling.market import TRAITS
 
-Row = TypeVar("Row", bound=Model)
 TO_REVIEW = (Source.INFERRED, Source.UNKNOWN)
 FREE_TEXT_TRAITS = ("college", "city")
 SUGGESTIONS_ON_A_PAGE = 25
@@ -110,7 +109,7 @@ def department(request: Request, department_id: int) -> HttpResponse:
     return render(request, "catalogue/department.html", context)
 
 
-def _posted(request: Request, model: type[Row], name: str) -> Row:
+def _posted[Row: Model](request: Request, model: type[Row], name: str) -> Row:
     return get_object_or_404(model, id=integer_param(request, name))
 
 

@@ -17,7 +17,7 @@ class QuotaForm(forms.Form):
     department = forms.TypedChoiceField(label=_("Department"), coerce=int)
     quota = forms.IntegerField(label=_("Quota"), min_value=0, max_value=LARGEST_QUOTA)
 
-    def offer(self, rows: list[Waitlist]) -> "QuotaForm":
+    def offer(self, rows: list[Waitlist]) -> QuotaForm:
         field = self.fields["department"]
         assert isinstance(field, forms.ChoiceField)
         field.choices = [(row.department_id, f"{row.department} ({row.quota})") for row in rows]

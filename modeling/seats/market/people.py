@@ -140,7 +140,7 @@ def _explain(
     reasons = reasons_worth_showing(effects, application[strongest], rival_ids[strongest])
     other_plans = np.full(len(chance), OTHER_PLANS_CHANCE)
     destinations = destinations_worth_showing(application, rival_ids, threats, other_plans, chance)
-    return list(map(Explanation, reasons, destinations, _curves(rivalries, scored.shift)))
+    return list(map(Explanation, reasons, destinations, _curves(rivalries, scored.shift), strict=True))
 
 
 def _shift_to_yields(log_odds: np.ndarray, department: np.ndarray, usual_yield: np.ndarray) -> np.ndarray:
@@ -158,4 +158,4 @@ def _shift_to_yields(log_odds: np.ndarray, department: np.ndarray, usual_yield: 
 def _curves(rivalries: _Rivalries, shift: np.ndarray) -> list[Curve]:
     at_standings = [rivalries.log_odds(np.full(len(shift), each)) + shift for each in STANDINGS]
     levels, slopes, bends = np.polynomial.polynomial.polyfit(STANDINGS, at_standings, deg=2).round(DECIMALS).tolist()
-    return list(map(Curve, levels, slopes, bends))
+    return list(map(Curve, levels, slopes, bends, strict=True))

@@ -42,7 +42,7 @@ class Office(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.savepoint = transaction.savepoint()
+        self.savepoint = transaction.savepoint_create()
         self.by_hand, self.quota_by_hand, self.before_upload = {}, {}, None
 
     def teardown(self):

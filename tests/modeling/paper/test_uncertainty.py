@@ -70,7 +70,7 @@ def test_well_conditioned_errors_are_those_of_a_plain_fit(market, department, wi
         location=False,
         processing="none",
         target="EN",
-        coefficients=tuple(map(Coefficient, ["intercept", *terms], fit(x, y).weights.round(5))),
+        coefficients=tuple(map(Coefficient, ["intercept", *terms], fit(x, y).weights.round(5), strict=True)),
     )
     errors = [estimate.standard_error for estimate in standard_errors(market, department, YEAR, winner)]
     np.testing.assert_allclose(errors, sm.Logit(y, sm.add_constant(x)).fit(disp=0).bse, rtol=3e-3)  # the ridge
