@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.db.migrations.autodetector import MigrationAutodetector
 from django.db.migrations.loader import MigrationLoader
 
-from tests.support.stack import ROOT
+from tests.support.stack import ROOT, Seatwise
 
 # From the bottom up. A module may import from its own package and from lower layers, but not from its neighbours.
 LAYERS = [
@@ -77,6 +77,13 @@ def test_a_folder_keeps_to_itself(folder, strangers):
     roots = {name.partition(".")[0] for path in (ROOT / folder).rglob("*.py") for name in imported_by(path)}
     assert roots
     assert roots & strangers == set()
+
+
+def test_the_slowest_libraries_are_not_imported_until_they_are_used(tmp_path):
+    code = "import sys, admissions.imports.uploads, admissions.seats.publishing, modeling.rankers; print(*sys.modules)"
+    imported = set(Seatwise(tmp_path).evaluate(code).split())
+    assert "pandas" in imported
+    assert imported & {"numba", "sklearn", "celery", "openpyxl", "xlrd"} == set()
 
 
 def test_no_migration_is_missing(db):

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+lazy from sklearn.feature_extraction.text import TfidfVectorizer  # slow to import, and seldom needed
 
 from admissions.catalogue.names import ENDING, base_name, key, stem
 
@@ -75,8 +76,6 @@ def nearest(
 
     `catalogue` gives a name and a field for each known department.
     """
-    from sklearn.feature_extraction.text import TfidfVectorizer  # slow to import, and seldom needed
-
     voters = Voters.from_catalogue(catalogue)
     vectoriser = TfidfVectorizer(analyzer=_character_runs)
     voter_vectors = vectoriser.fit_transform(voters.subjects)

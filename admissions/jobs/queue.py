@@ -14,6 +14,7 @@ from django.utils import timezone
 from admissions.jobs import disk
 from admissions.jobs.pulse import local_pulses
 from admissions.models import Job, Worker
+lazy from admissions.jobs import broker  # Celery is slow to import, and a command without a server never needs it
 
 log = logging.getLogger(__name__)
 
@@ -67,8 +68,6 @@ def dispatch() -> None:
     job_ids = list(unsent.order_by("id").values_list("id", flat=True))
     if not job_ids or not worker_alive():
         return
-    from admissions.jobs import broker  # Celery is slow to import, and a command without a server never needs it
-
     try:
         broker.send(*job_ids)
     except Exception as error:

@@ -6,6 +6,7 @@ import os
 from admissions.core.faults import is_disk_full
 from admissions.jobs.broker import PROBE_TASK, WORK_TASK, app, queue_named
 from admissions.jobs.pulse import Pulse, beating
+lazy from admissions.operations.execute import execute  # Celery loads this module before it has set Django up
 
 log = logging.getLogger(__name__)
 pulse = Pulse(os.environ["SEATWISE_WORKER_NAME"])
@@ -21,8 +22,6 @@ def probe() -> None:
 def work(job_id: int) -> None:
     pulse.beat()
     with beating(pulse.beat):
-        from admissions.operations.execute import execute  # Celery loads this module before it has set Django up
-
         try:
             execute(job_id)
         except Exception as error:

@@ -7,6 +7,7 @@ from modeling.market import Market
 from modeling.pieces import Piece, pack_market, unpack_market
 from modeling.ranker import DepartmentScores, Task
 from modeling.settings import Settings
+lazy from modeling.choice.scoring import score_year  # brings scikit-learn, which is slow to import
 
 # How much of the past is used.
 MOST_YEARS = 5
@@ -20,8 +21,6 @@ class ChoiceRanker:
         yield Piece(department=None, arrays=pack_market(replace(market, grades=market.usable_grades(task.year))))
 
     def solve(self, piece: Piece, year: int, settings: Settings) -> list[DepartmentScores]:
-        from modeling.choice.scoring import score_year  # brings scikit-learn, which is slow to import
-
         return score_year(unpack_market(piece.arrays), year, explain=not piece.replay)
 
 

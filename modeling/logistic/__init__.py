@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+lazy from modeling.logistic.solver import Problem, Stops, eliminate  # Numba is slow to import
+
 PENALTY = 0.01  # as scikit-learn's alpha, or C=100
 MAX_STEPS = 400  # a step moves the weights or renews the Hessian; real fits take fewer than 40
 CACHE_LINE = 8  # how many floats a CPU reads from memory at a time
@@ -81,8 +83,6 @@ def fit_path(sample: Sample, costs: Sequence[float], penalty: float = PENALTY) -
     Every criterion drops the same column at each step, so one path serves them all. An entry is None if a fit on the
     way to it did not converge.
     """
-    from modeling.logistic import solver  # Numba is slow to import, and only those who fit need it
-
     # Centred columns make a better conditioned Hessian. Only the intercept differs, and it is put right below.
     centre = sample.trials @ sample.x / sample.trials.sum()
     design = _blank_design(terms=1 + sample.x.shape[1], rows=len(sample.x))
@@ -91,7 +91,7 @@ def fit_path(sample: Sample, costs: Sequence[float], penalty: float = PENALTY) -
     if not np.isfinite(np.vdot(design, design) + sample.successes.sum()):
         return [None] * (1 + len(costs))  # the compiled code must not meet NaN, infinity or squares that overflow
 
-    problem = solver.Problem(
+    problem = Problem(
         design=design,
         terms=np.arange(len(design)),
         successes=np.concatenate([sample.successes, no_trials]),
@@ -99,8 +99,8 @@ def fit_path(sample: Sample, costs: Sequence[float], penalty: float = PENALTY) -
         penalty=float(penalty),
         max_steps=MAX_STEPS,
     )
-    stops = solver.Stops.blank(len(costs), len(design))
-    solver.eliminate(problem, np.array(costs, dtype=float), stops)
+    stops = Stops.blank(len(costs), len(design))
+    eliminate(problem, np.array(costs, dtype=float), stops)
     stops.weights[:, 0] -= stops.weights[:, 1:] @ centre
     succeeded = stops.reached & np.isfinite(stops.weights).all(axis=1)
     return [Fit(stops.weights[i], stops.kept[i, 1:]) if succeeded[i] else None for i in range(len(succeeded))]

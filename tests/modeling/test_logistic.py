@@ -87,7 +87,7 @@ def test_a_refit_that_does_not_converge_leaves_the_full_fit_standing(monkeypatch
     def failing_drop(problem, current, *_limits):
         return problem, current._replace(status=solver.Status.NOT_CONVERGED)
 
-    monkeypatch.setattr(solver, "eliminate", solver.eliminate.py_func)  # compiled code would not see the patch
+    monkeypatch.setattr("modeling.logistic.eliminate", solver.eliminate.py_func)  # compiled code sees no patch
     monkeypatch.setattr(solver, "_cheapest_drop", failing_drop)
     x, y = sample(1, n=40)
     full, stepwise = fit_path(Sample.of(x, y), (2.0,))

@@ -5,6 +5,9 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
+lazy import xlrd
+lazy from openpyxl.reader.excel import ExcelReader
+
 from admissions.imports import limits
 from admissions.imports.messages import Problem
 from admissions.imports.read.sheets import UNSAVED_FORMULA, Merge, MergedCells, Row, Sheet
@@ -13,8 +16,6 @@ from admissions.imports.read.xlsx_marks import Marks, as_transitional, find_mark
 
 
 def read_xlsx(content: bytes) -> Iterator[Sheet]:
-    from openpyxl.reader.excel import ExcelReader
-
     reader = ExcelReader(io.BytesIO(as_transitional(content)), read_only=True, data_only=True)
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions that we do not use
         reader.read()
@@ -44,8 +45,6 @@ def _xlsx_text(cell: Any) -> str:
 
 
 def read_xls(content: bytes) -> Iterator[Sheet]:
-    import xlrd
-
     workbook = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
 
     def text_of(cell: Any) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import iterparse
+lazy from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from admissions.imports.read.sheets import Merge
 
@@ -27,8 +28,6 @@ class Marks:
 
 
 def find_marks(sheet_xml: bytes) -> Marks:
-    from openpyxl.utils import coordinate_to_tuple, range_boundaries
-
     marks = Marks()
     if not MAY_HAVE_MARKS.search(sheet_xml):
         return marks

@@ -13,6 +13,7 @@ from modeling.seats.market.appeal import levels
 from modeling.seats.market.season import last_depths
 from modeling.seats.market.setting import Setting
 from modeling.settings import Settings
+lazy from modeling.seats.market.people import score_year  # brings scikit-learn, which is slow to import
 
 YIELD_STRENGTH = 10  # offers' worth of the university's yield that go into a department's
 EXTREME_YIELD = 0.05
@@ -25,8 +26,6 @@ class MarketRanker:
         yield Piece(department=None, arrays=pack_market(this_year) | setting.to_arrays())
 
     def solve(self, piece: Piece, year: int, settings: Settings) -> list[DepartmentScores]:
-        from modeling.seats.market.people import score_year  # brings scikit-learn, which is slow to import
-
         setting = Setting(*(piece.arrays[field.name] for field in fields(Setting)))
         return score_year(unpack_market(piece.arrays), year, setting, explain=not piece.replay)
 

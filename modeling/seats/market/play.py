@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from modeling.seats.market.season import Season
+lazy from modeling.seats.market.placement import place  # Numba is slow to import
 
 # The log-odds of staying away: less from a choice that one likes better than one's usual, and less among the abler.
 ABSENCE, ABSENCE_BY_LIKING, ABSENCE_BY_LEVEL = -1.6, -0.3, -0.3
@@ -44,8 +45,6 @@ class Outcomes(NamedTuple):
 
 def play(season: Season, seasons: int, seed: int = 0, with_shocks: bool = True) -> Outcomes:
     """The same seed gives each person the same luck, whatever the quotas."""
-    from modeling.seats.market.placement import place  # Numba is slow to import
-
     rng, person, department = np.random.default_rng(seed), season.person, season.department
     list_size, departments = np.bincount(person), len(season.seats)
 

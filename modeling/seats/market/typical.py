@@ -6,6 +6,10 @@ what this year's lists and the simulation say about each department, and each ge
 
 import numpy as np
 from scipy import sparse
+lazy from sklearn.ensemble import ExtraTreesRegressor  # slow to import
+lazy from sklearn.linear_model import Ridge
+lazy from sklearn.model_selection import KFold, cross_val_predict
+lazy from sklearn.preprocessing import OneHotEncoder, scale
 
 from modeling.choice.groups import count_pairs
 from modeling.seats.market.season import Season
@@ -22,11 +26,6 @@ FOREST = {"n_estimators": 200, "min_samples_leaf": 4, "max_features": 0.5, "boot
 
 def typical_depths(season: Season, simulated: np.ndarray) -> np.ndarray | None:
     """`simulated` are depths that last year's had no part in. None if too few of those are on file."""
-    from sklearn.ensemble import ExtraTreesRegressor  # slow to import
-    from sklearn.linear_model import Ridge
-    from sklearn.model_selection import KFold, cross_val_predict
-    from sklearn.preprocessing import OneHotEncoder, scale
-
     seats, applicants = season.seats.clip(min=1), np.bincount(season.department, minlength=len(season.seats))
     is_example = ~np.isnan(season.last_depth) & (seats >= FEWEST_SEATS) & (applicants > 0)
     if is_example.sum() < FEWEST_EXAMPLES:
