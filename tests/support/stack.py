@@ -90,7 +90,9 @@ class Services:
         subprocess.run(command, check=True, user=self.user, cwd=self.folder, stdout=subprocess.DEVNULL)
 
     def start_postgres(self) -> None:
-        self._pg_ctl("start", "--log", "log", "-o", f"-h 127.0.0.1 -p {self.postgres_port} -k {self.folder}")
+        # After a crash it would sync every test's database file by file, which can outlast pg_ctl's patience.
+        options = f"-h 127.0.0.1 -p {self.postgres_port} -k {self.folder} -c recovery_init_sync_method=syncfs"
+        self._pg_ctl("start", "--log", "log", "-o", options)
 
     def stop_postgres(self) -> None:
         self._pg_ctl("stop", "--mode", "immediate")
