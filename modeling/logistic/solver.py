@@ -465,18 +465,23 @@ def _shift(point: Point, length: float, step: Step) -> None:
 @inlined
 def _evaluate(problem: Problem, point: Point) -> float:
     """Fill in the point's residuals and variances from its log-odds. Returns its deviance."""
+    # Three short loops are quicker than one long one, since the CPU can then work on more rows at a time.
+    odds = point.variance  # its room is borrowed. They are the less likely outcome's, so nothing overflows.
+    for row in range(len(odds)):
+        odds[row] = _exp_of_minus(abs(point.log_odds[row]))
+
     deviance = 0.0
-    for row in range(len(point.log_odds)):
+    for row in range(len(odds)):
         log_odds = point.log_odds[row]
-        trials = problem.trials[row]
-        successes = problem.successes[row]
-        # `odds` are the less likely outcome's, so nothing overflows. `likelier` is the other one's probability.
-        odds = _exp_of_minus(abs(log_odds))
-        likelier = 1 / (1 + odds)
-        probability = likelier if log_odds > 0 else odds * likelier
-        deviance += 2 * (trials * (max(log_odds, 0.0) + _log_of_one_plus(odds)) - successes * log_odds)
-        point.residual[row] = successes - trials * probability
-        point.variance[row] = trials * odds * likelier**2
+        if_all_fail = problem.trials[row] * (max(log_odds, 0.0) + _log_of_one_plus(odds[row]))
+        deviance += 2 * (if_all_fail - problem.successes[row] * log_odds)
+
+    for row in range(len(odds)):
+        likelier = 1 / (1 + odds[row])
+        less_likely = odds[row] * likelier
+        probability = likelier if point.log_odds[row] > 0 else less_likely
+        point.residual[row] = problem.successes[row] - problem.trials[row] * probability
+        point.variance[row] = problem.trials[row] * likelier * less_likely
     return deviance
 
 
