@@ -22,20 +22,27 @@ def mean_rank(scores: np.ndarray, among: np.ndarray | None = None) -> np.ndarray
     return higher + (equal + 1) / 2
 
 
+def mean_rank_of_merged(scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The same, where each score stands for a number of rows."""
+    _, tie = np.unique(-scores.round(DECIMALS), return_inverse=True)
+    tie_sizes = np.bincount(tie, counts)
+    return (tie_sizes.cumsum() - (tie_sizes - 1) / 2)[tie]
+
+
 def competition_rank(scores: np.ndarray) -> np.ndarray:
     """Rank 1 is the highest score; ties share the better rank."""
     higher, _equal = count_higher_and_equal(scores)
     return higher + 1
 
 
-def auc_from_ranks(rank: np.ndarray, outcome: np.ndarray) -> float:
-    """The area under the ROC curve, from `mean_rank`; NaN unless both outcomes occur."""
-    positives = outcome.sum()
-    negatives = len(outcome) - positives
+def auc_from_ranks(rank: np.ndarray, successes: np.ndarray, rows: float) -> float:
+    """The area under the ROC curve, from mean ranks among `rows` and the successes at each; NaN with one outcome only."""
+    positives = successes.sum()
+    negatives = rows - positives
     if not positives or not negatives:
         return float("nan")
-    return float(1 - (rank @ outcome - positives * (positives + 1) / 2) / (positives * negatives))
+    return float(1 - (rank @ successes - positives * (positives + 1) / 2) / (positives * negatives))
 
 
 def auc(scores: np.ndarray, outcome: np.ndarray) -> float:
-    return auc_from_ranks(mean_rank(scores), outcome)
+    return auc_from_ranks(mean_rank(scores), outcome, len(outcome))

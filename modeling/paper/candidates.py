@@ -83,7 +83,7 @@ class Candidate:
         count = self._processed.distinct_x.shape[1]
         return [f"component:{number}" for number in range(1, count + 1)]
 
-    @property
+    @cached_property
     def sample(self) -> Sample:
         """`x` and `y` with equal rows merged."""
         return Sample.merged(self._processed.distinct_x, self._processed.row_in_distinct, self.y)

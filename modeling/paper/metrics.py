@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc
 
+from modeling.logistic import Sample
 from modeling.paper.report import Matrix, RocCurve
-from modeling.ranks import DECIMALS, auc_from_ranks, mean_rank
+from modeling.ranks import DECIMALS, auc_from_ranks, mean_rank_of_merged
 
 # matrix: (the target of the systems that compete on it, what they are compared with)
 MATRICES = {"A": ("AC", "AC"), "E": ("EN", "EN"), "AE": ("AC", "EN"), "EA": ("EN", "AC")}
@@ -77,20 +78,21 @@ def predicted_positives(probability: np.ndarray, quota: float) -> np.ndarray:
     return np.where(is_on_edge, seats_left / np.count_nonzero(is_on_edge), is_inside)
 
 
-def gates(probability: np.ndarray, outcome: np.ndarray) -> tuple[float, float | None]:
-    """The AUC and the Hosmer-Lemeshow p-value."""
-    rank = mean_rank(probability)
-    return auc_from_ranks(rank, outcome), _hosmer_lemeshow(rank, probability, outcome)
+def gates(probability: np.ndarray, sample: Sample) -> tuple[float, float | None]:
+    """The AUC and the Hosmer-Lemeshow p-value, from a probability for each row of the sample."""
+    rank = mean_rank_of_merged(probability, sample.trials)
+    return auc_from_ranks(rank, sample.successes, sample.trials.sum()), _hosmer_lemeshow(rank, probability, sample)
 
 
-def _hosmer_lemeshow(rank: np.ndarray, probability: np.ndarray, outcome: np.ndarray) -> float | None:
+def _hosmer_lemeshow(rank: np.ndarray, probability: np.ndarray, sample: Sample) -> float | None:
     """Ties stay in one group, so some groups may be empty. With fewer than three in use there is no p-value."""
-    rank_from_lowest = len(rank) + 1 - rank
-    group = np.ceil(HOSMER_LEMESHOW_GROUPS * rank_from_lowest / len(rank)).astype(int)
-    size = np.bincount(group)
+    observations = sample.trials.sum()
+    rank_from_lowest = observations + 1 - rank
+    group = np.ceil(HOSMER_LEMESHOW_GROUPS * rank_from_lowest / observations).astype(int)
+    size = np.bincount(group, sample.trials)
     in_use = size > 0
-    expected = np.bincount(group, probability)[in_use]
-    observed = np.bincount(group, outcome)[in_use]
+    expected = np.bincount(group, probability * sample.trials)[in_use]
+    observed = np.bincount(group, sample.successes)[in_use]
     degrees_of_freedom = len(expected) - 2
     if degrees_of_freedom < 1:
         return None

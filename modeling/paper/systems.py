@@ -63,7 +63,8 @@ class System:
 
     @cached_property
     def _gates(self) -> tuple[float, float | None]:
-        return gates(self.candidate.predict_modelling_rows(self.fit), self.candidate.y)
+        sample = self.candidate.sample
+        return gates(self.fit.predict(sample.x), sample)
 
     @property
     def auc(self) -> float:

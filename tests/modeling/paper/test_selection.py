@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from scipy.stats import chi2
 from sklearn.decomposition import PCA
+from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
+from modeling.logistic import Sample
 from modeling.paper.ensemble import first_component, probability_map, winners
 from modeling.paper.metrics import Observed, gates, matrices, metric_values, predicted_positives, roc_curve
 from modeling.paper.processing import fit_processing
@@ -53,8 +55,22 @@ def test_hosmer_lemeshow_by_the_textbook():
     outcome = (rng.random(100) < probability).astype(float)
     observed, expected = outcome.reshape(10, 10).sum(axis=1), probability.reshape(10, 10).sum(axis=1)
     statistic = ((observed - expected) ** 2 * (1 / expected + 1 / (10 - expected))).sum()
-    assert gates(probability, outcome)[1] == pytest.approx(chi2.sf(statistic, 8))
-    assert gates((probability > 0.5) * 0.5 + 0.2, outcome)[1] is None
+    sample = Sample(probability[:, None], outcome, np.ones(100))
+    assert gates(probability, sample)[1] == pytest.approx(chi2.sf(statistic, 8))
+    assert gates((probability > 0.5) * 0.5 + 0.2, sample)[1] is None
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_gates_are_the_same_with_equal_rows_merged(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.integers(1, 9, (200, 2)) / 20
+    probability = x.sum(axis=1)  # so different rows tie as well
+    outcome = (rng.random(200) < probability).astype(float)
+    merged = Sample.of(x, outcome)
+    assert len(merged.x) < 100
+    area, p_value = gates(merged.x.sum(axis=1), merged)
+    assert area == pytest.approx(roc_auc_score(outcome, probability.round(9)))
+    assert p_value == pytest.approx(gates(probability, Sample(x, outcome, np.ones(200)))[1])
 
 
 def test_roc_curve():
