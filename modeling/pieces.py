@@ -3,6 +3,7 @@
 import io
 from dataclasses import dataclass, fields
 from typing import Self
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pandas as pd
@@ -46,9 +47,15 @@ class NamedArrays:
 
 
 def pack(arrays: Arrays) -> bytes:
-    """Arrays as plain bytes; NumPy refuses anything that would need a pickle."""
+    """Arrays as the bytes of an `.npz` file; NumPy refuses anything that would need a pickle.
+
+    Light compression takes less time than it saves the database. `np.savez_compressed` has no such setting.
+    """
     buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
+    with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array, allow_pickle=False)
     return buffer.getvalue()
 
 
