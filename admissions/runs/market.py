@@ -53,7 +53,8 @@ def load_record(last_year: int, first_year: int = 0, applying_to: list[int] | No
     before_reading_a_year()
     years = first_year, last_year
     applicants = Applicant.objects.filter(year__range=years)
-    choice_rows = Choice.objects.filter(year__range=years)
+    # For the whole past SQLite would take the index on the year, which is far slower than reading straight through.
+    choice_rows = Choice.objects.filter(year__range=years) if first_year else Choice.objects.exclude(year__gt=last_year)
     if applying_to is not None:
         # Years one by one, since a range of them leaves the index on year and department unused.
         each_year = list(Year.objects.filter(year__range=years).values_list("year", flat=True))
