@@ -4,6 +4,8 @@ Past applicants are dealt into folds, and each fold gets its values from the oth
 are trained on numbers as uncertain as the scored year's, which come from all the folds.
 """
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from scipy import sparse
 
@@ -16,6 +18,7 @@ from modeling.choice.utility import Design, Objective
 from modeling.market import ACCEPTED, REJECTED, UNDECIDED, WAITLISTED
 
 FOLDS = 4
+FOLDS_AT_ONCE = 2  # NumPy and SciPy let threads run side by side; each holds a copy of most of the terms
 SCORED_FOLD = FOLDS  # the scored year's choices, which have no outcomes to hold out
 
 EASES = ("ease.offered", "ease.accepted", "ease.rejected")
@@ -58,12 +61,15 @@ def _utilities(table: ChoiceTable, signals: Signals, fold: np.ndarray) -> Column
     """
     design = Design(table, signals)
     utility = np.zeros(len(table))
-    fold_weights = []
-    for held_out in range(FOLDS):
-        weights = fit_weights(Objective(table, design, table.weight * (fold != held_out)))
+
+    def fit_without(held_out: int) -> np.ndarray:
+        return fit_weights(Objective(table, design, table.weight * (fold != held_out)))
+
+    with ThreadPoolExecutor(FOLDS_AT_ONCE) as threads:
+        fold_weights = list(threads.map(fit_without, range(FOLDS)))
+    for held_out, weights in enumerate(fold_weights):
         rows = np.flatnonzero(fold == held_out)
         utility[rows] = design.terms_of(rows).utilities(weights)
-        fold_weights.append(weights)
 
     weights = fit_weights(Objective(table, design, table.weight), nearby=np.mean(fold_weights, axis=0))
     rows = np.flatnonzero(fold == SCORED_FOLD)
