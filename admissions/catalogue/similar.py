@@ -5,13 +5,13 @@ its field, with more say the more similar it is and the more departments teach i
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-lazy from sklearn.feature_extraction.text import TfidfVectorizer  # slow to import, and seldom needed
+lazy from scipy.sparse import csr_array  # slow to import, and seldom needed
 
 from admissions.catalogue.names import ENDING, base_name, key, stem
 
@@ -77,11 +77,28 @@ def nearest(
     `catalogue` gives a name and a field for each known department.
     """
     voters = Voters.from_catalogue(catalogue)
-    vectoriser = TfidfVectorizer(analyzer=_character_runs)
-    voter_vectors = vectoriser.fit_transform(voters.subjects)
-    name_vectors = vectoriser.transform([_subject_of(name) for name in names])
-    similarities = name_vectors @ voter_vectors.T  # sparse, with a row for each name
+    subjects = [character_runs(_subject_of(name)) for name in names]
+    similarities = cosines(subjects, [character_runs(subject) for subject in voters.subjects])
     return [voters.vote(row.indices, row.data, least_share) for row in similarities]
+
+
+def cosines(texts: list[list[str]], known_texts: list[list[str]]) -> csr_array:
+    """A row for each text and a column for each known one, with the runs weighted by how rare they are among the known.
+
+    These are the weights of scikit-learn's `TfidfVectorizer`, which takes longer to import than a national list to read.
+    """
+    texts_with = Counter(run for runs in known_texts for run in dict.fromkeys(runs))
+    column_of = {run: column for column, run in enumerate(texts_with)}
+    rarity = 1 + np.log((1 + len(known_texts)) / (1 + np.array(list(texts_with.values()))))
+
+    def unit_vectors(of_texts: list[list[str]]) -> csr_array:
+        cells = [(row, column_of[run]) for row, runs in enumerate(of_texts) for run in runs if run in column_of]
+        rows, columns = np.array(cells, dtype=int).reshape(-1, 2).T
+        vectors = csr_array((rarity[columns], (rows, columns)), shape=(len(of_texts), len(column_of)))  # repeats add up
+        vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), np.diff(vectors.indptr))
+        return vectors
+
+    return unit_vectors(texts) @ unit_vectors(known_texts).T
 
 
 def _subject_of(name: str) -> str:
@@ -97,7 +114,7 @@ def _subject_of(name: str) -> str:
     return clue if says_something else ""
 
 
-def _character_runs(subject: str) -> list[str]:
+def character_runs(subject: str) -> list[str]:
     """With the ends marked, since the last word of a Chinese name says most about its field."""
     if not subject:
         return []
