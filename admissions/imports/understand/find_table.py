@@ -7,7 +7,6 @@ from functools import partial
 from itertools import chain, filterfalse, islice, zip_longest
 
 import numpy as np
-import pandas as pd
 
 from admissions.catalogue.names import key
 from admissions.imports import limits
@@ -38,7 +37,7 @@ MAIN_COLUMNS = ("applicant", "field_code", "department", "code")
 REMARKS = re.compile("[備附]註|註記|說明|狀[態況]|remark|note|comment", re.IGNORECASE)
 SAMPLE_ROWS = 3
 LONGEST_COUNT = 4  # digits; an exam number has more
-ROWS_AT_A_TIME = 2000  # few enough to stay in the processor's cache
+ROWS_AT_A_TIME = 500  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -139,8 +138,8 @@ def _blanks(length: int) -> np.ndarray:
 
 def _compact(cells: Sequence[str]) -> np.ndarray:
     """Equal cells share one string."""
-    which, distinct_cells = pd.factorize(np.array(cells, dtype=object))
-    return distinct_cells[which]
+    first_seen: dict[str, str] = {}
+    return np.fromiter(map(first_seen.setdefault, cells, cells, strict=True), dtype=object, count=len(cells))
 
 
 def _totals_and_notes(body: Body, column_at: dict[int, str]) -> np.ndarray:
