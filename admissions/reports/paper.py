@@ -1,8 +1,11 @@
 """The paper's university-wide results for one run: Figures 3 and 5, and Table 13."""
 
+from typing import NamedTuple
+
 from msgspec import Struct, field
 
-from admissions.models import Ranking, Run
+from admissions.models import Run
+from admissions.models.run_results import RankingSummary
 from admissions.runs.outcomes import evaluate_against_outcomes
 from modeling.paper.matching import trend_rates, trends
 from modeling.results import DepartmentMeasures
@@ -41,18 +44,25 @@ class PaperComparison(Struct, frozen=True):
     variants: tuple[VariantComparison, ...]
 
 
+class _Ranked(NamedTuple):
+    department_id: int
+    name: str
+    summary: RankingSummary
+
+
 def compare_with_paper(run: Run) -> PaperComparison:
-    ranked = run.rankings.filter(gap="").select_related("department").order_by("department__name")
-    rankings = ranked.only("run", "summary", "department__name")
+    ranked = run.rankings.filter(gap="").order_by("department__name")
+    rows = ranked.values_list("department", "department__name", "summary")
     evaluations, variants = evaluate_against_outcomes(run), []
     for method in run.settings.variants:
         outcomes = evaluations[method].departments if method in evaluations else {}
-        variants.append(_compare_variant(run, method, list(rankings.filter(method=method)), outcomes))
+        rankings = [_Ranked(*row) for row in rows.filter(method=method)]
+        variants.append(_compare_variant(run, method, rankings, outcomes))
     return PaperComparison(tuple(variants))
 
 
 def _compare_variant(
-    run: Run, method: str, rankings: list[Ranking], outcomes: dict[int, DepartmentMeasures]
+    run: Run, method: str, rankings: list[_Ranked], outcomes: dict[int, DepartmentMeasures]
 ) -> VariantComparison:
     criteria_mps = {ranking.department_id: ranking.summary.mp or 0.0 for ranking in rankings}
     scored_mps = {each: outcomes[each].mp for each in criteria_mps if each in outcomes}
@@ -61,7 +71,7 @@ def _compare_variant(
     departments = tuple(
         DepartmentTrend(
             department_id=ranking.department_id,
-            name=ranking.department.name,
+            name=ranking.name,
             combination=ranking.summary.combination,
             criteria_mp=criteria_mps[ranking.department_id],
             criteria_trend=criteria_trends[ranking.department_id],

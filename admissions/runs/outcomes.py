@@ -47,10 +47,7 @@ def _evaluate(run: Run) -> dict[str, Evaluation]:
     }
 
 
-def stored_backtest(run: Run) -> dict[str, Evaluation]:
-    """The run's back-test in the same form, for the departments that it scored."""
-    by_method: dict[str, dict[int, DepartmentMeasures]] = {method: {} for method in run.backtest}
-    for ranking in run.rankings.defer("report"):
-        if ranking.summary.backtest:
-            by_method[ranking.method][ranking.department_id] = ranking.summary.backtest
-    return {method: Evaluation(run.backtest[method], departments) for method, departments in by_method.items()}
+def department_backtests(run: Run, method: str) -> dict[int, DepartmentMeasures]:
+    """By department id, for those that the run scored."""
+    summaries = run.rankings.filter(method=method).values_list("department", "summary")
+    return {department_id: summary.backtest for department_id, summary in summaries if summary.backtest}

@@ -1,12 +1,13 @@
 """A run's back-test, how the run itself fared, and how far a department can trust its list."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from django.http import HttpResponse
 
 from admissions.models import Department, Method, Run
 from admissions.reports.trust import Trust, trust_sentences
-from admissions.runs.outcomes import evaluate_against_outcomes, stored_backtest
+from admissions.runs.outcomes import department_backtests, evaluate_against_outcomes
 from admissions.web.charts import backtest as charts
 from admissions.web.department import department_page, unranked_page
 from admissions.web.guards import Request, for_everyone, for_office
@@ -19,32 +20,43 @@ from admissions.web.tables.runs import (
     UniversityMethodsTable,
 )
 from admissions.web.views.runs import finished_run, run_page
-from modeling.results import Evaluation
+from modeling.results import DepartmentMeasures, UniversityMeasures
 
 
 @for_office
 def backtest(request: Request, run_id: int) -> HttpResponse:
     run = finished_run(request, run_id)
-    return _evaluation_page(request, run, "backtest", run.replayed_year, stored_backtest(run))
+    return _evaluation_page(
+        request, run, "backtest", run.replayed_year, run.backtest, partial(department_backtests, run)
+    )
 
 
 @for_office
 def outcome(request: Request, run_id: int) -> HttpResponse:
     run = finished_run(request, run_id)
-    return _evaluation_page(request, run, "outcome", run.year, evaluate_against_outcomes(run))
+    evaluations = evaluate_against_outcomes(run)
+    overall = {method: evaluation.university for method, evaluation in evaluations.items()}
+    return _evaluation_page(request, run, "outcome", run.year, overall, lambda method: evaluations[method].departments)
 
 
 def _evaluation_page(
-    request: Request, run: Run, tab: str, year: int | None, evaluations: Mapping[str, Evaluation]
+    request: Request,
+    run: Run,
+    tab: str,
+    year: int | None,
+    overall: Mapping[str, UniversityMeasures],
+    departments_under: Callable[[str], Mapping[int, DepartmentMeasures]],
 ) -> HttpResponse:
-    by_method = {method: evaluations[method].university for method in Method.values if method in evaluations}
+    """Every method's `overall` measures, and the departments' under the one method that is asked for."""
+    by_method = {method: overall[method] for method in Method.values if method in overall}
     if not by_method:
         return run_page(request, "runs/backtest.html", run, tab)
     method = choice_param(request, "method", by_method, run.lead if run.lead in by_method else next(iter(by_method)))
-    by_department = evaluations[method].departments
+    by_department = departments_under(method)
+    names = Department.objects.filter(id__in=by_department).values_list("id", "name")
     departments = [
-        DepartmentBacktest(department.id, department.name, by_department[department.id])
-        for department in Department.objects.filter(id__in=by_department).order_by("name")
+        DepartmentBacktest(department_id, name, by_department[department_id])
+        for department_id, name in names.order_by("name")
     ]
     locations = by_method[method].locations
     return run_page(
