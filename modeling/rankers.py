@@ -6,10 +6,8 @@ from functools import cache, partial
 from importlib import import_module
 from pkgutil import resolve_name
 
-import numpy as np
-
 from modeling import stages
-from modeling.logistic import fit
+from modeling.logistic import load_solver
 from modeling.market import Market
 from modeling.paper.features import list_features
 from modeling.ranker import Ranker, Task
@@ -54,4 +52,4 @@ def load_libraries(names: Iterable[str]) -> None:
         import_module("modeling.choice.scoring")
     if "market" in names:
         import_module("modeling.seats.market.people")
-    fit(np.eye(2), np.arange(2.0))
+    load_solver()

@@ -106,6 +106,11 @@ def fit_path(sample: Sample, costs: Sequence[float], penalty: float = PENALTY) -
     return [Fit(stops.weights[i], stops.kept[i, 1:]) if succeeded[i] else None for i in range(len(succeeded))]
 
 
+def load_solver() -> None:
+    """Load or compile it now, which the first fit would otherwise have to."""
+    fit(np.eye(2), np.arange(2.0))
+
+
 def _blank_design(terms: int, rows: int) -> np.ndarray:
     """Ones for the intercept and zeros for the rest, with each term starting on a cache line, where it reads fastest.
 
