@@ -86,14 +86,8 @@ def _left_out(intake: Intake, offers: pd.DataFrame) -> tuple[LeftOut, ...]:
     reasons = np.select(
         [rows["decision"] == Decision.WITHDRAWN, rows["turns_up"] == 0], ["withdrawn", "absent"], "unplaced"
     )
-    return tuple(
-        map(
-            LeftOut,
-            *(rows[name].tolist() for name in ("applicant_id", "number", "name")),
-            reasons.tolist(),
-            strict=True,
-        )
-    )
+    people = rows[["applicant_id", "number", "name"]].assign(reason=reasons)
+    return tuple(LeftOut(*person) for person in people.itertuples(index=False))
 
 
 def _usual_cut(intake: Intake) -> Cut:
