@@ -159,7 +159,7 @@ class Objective:
 
     def value_and_gradient(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         utility = self.terms.utilities(weights).clip(-UTILITY_LIMIT, UTILITY_LIMIT)
-        appeal = self.offer_share * np.exp(utility)
+        appeal = self.offer_share * np.exp(utility, dtype=float)
         people = len(self.person_weight)
         of_options = np.bincount(self.person, appeal) + 1  # "none of them" has an appeal of exp(0)
         of_taken = np.bincount(self.maybe_taker, appeal[self.maybe_taken], people) + self.maybe_took_none
