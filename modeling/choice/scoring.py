@@ -33,22 +33,22 @@ def score_year(market: Market, year: int, explain: bool) -> list[DepartmentScore
     columns = _describe_choices(table)
     # The past is shown as this year stands: with the decisions of those departments only that have announced.
     is_announced = announced(market, year)[table.department]
-    with ThreadPoolExecutor(1) as thread:
-        # The curves rest on the lists alone. Where that takes a fit of its own, the two are made side by side.
-        from_lists = None
-        if explain and is_announced.any():
-            from_lists = thread.submit(_score_at_stage, table, columns, np.zeros(len(table), bool), FOR_CURVES)
-        scored = _score_at_stage(table, columns, is_announced, FOR_PROBABILITIES)
+    scored = _score_at_stage(table, columns, is_announced, FOR_PROBABILITIES)
     this_year = scored.select(~table.is_past[scored.contests.rows])
     chance = _enrolment_chances(table, this_year)
 
     explanations = None
     if explain:
-        reasons = find_reasons(table, this_year)
-        destinations = find_destinations(table, this_year.contests, chance)
-        curves = fit_curves(table, from_lists.result() if from_lists else scored)
-        propensities = listing_propensities(table, columns)
-        explanations = list(map(Explanation, reasons, destinations, curves, propensities, strict=True))
+        # The reasons are found meanwhile. Only one thread may fit trees, since scikit-learn resets the warning filters.
+        with ThreadPoolExecutor(1) as thread:
+            reasons = thread.submit(find_reasons, table, this_year)
+            destinations = thread.submit(find_destinations, table, this_year.contests, chance)
+            propensities = thread.submit(listing_propensities, table, columns)
+            if is_announced.any():  # the curves rest on the lists alone
+                scored = _score_at_stage(table, columns, np.zeros(len(table), bool), FOR_CURVES)
+            curves = fit_curves(table, scored)
+        parts = reasons.result(), destinations.result(), curves, propensities.result()
+        explanations = list(map(Explanation, *parts, strict=True))
     return split_by_department(METHOD, table, this_year.contests.rows, chance, explanations)
 
 
